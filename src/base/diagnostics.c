@@ -1,0 +1,52 @@
+#include "base/diagnostics.h"
+
+#include <glib.h>
+#include <string.h>
+
+void diagnostics_add(Diagnostics *diagnostics, Severity severity, Position position,
+                     const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    Diagnostic added = {severity, position, arena_vprintf(diagnostics->arena, format, arguments)};
+    va_end(arguments);
+    VEC_PUSH(diagnostics->arena, &diagnostics->list, added);
+    diagnostics->errors += severity == SEVERITY_ERROR;
+}
+
+const char *severity_name(Severity severity)
+{
+    static const char *const names[] = {"note", "warning", "error"};
+
+    return names[severity];
+}
+
+/* Control characters are shown as '?', so that source text cannot steer a terminal. */
+static void print_line_and_caret(Position at, FILE *stream)
+{
+    int length = (int)strcspn(at.line_text, "\r\n");
+
+    for (int i = 0; i < length; i++) {
+        char c = at.line_text[i];
+        fputc(g_ascii_iscntrl(c) && c != '\t' ? '?' : c, stream);
+    }
+    fputc('\n', stream);
+    for (int i = 0; i < at.column - 1; i++)
+        fputc(i < length && at.line_text[i] == '\t' ? '\t' : ' ', stream);
+    fputs("^\n", stream);
+}
+
+void diagnostic_print(const Diagnostic *diagnostic, FILE *stream)
+{
+    Position at = diagnostic->position;
+
+    fputs(at.file ? at.file : "kapok", stream);
+    if (at.line)
+        fprintf(stream, ":%d", at.line);
+    if (at.line && at.column)
+        fprintf(stream, ":%d", at.column);
+    fprintf(stream, ": %s: %s\n", severity_name(diagnostic->severity), diagnostic->message);
+    if (at.line_text)
+        print_line_and_caret(at, stream);
+}

@@ -1,0 +1,16 @@
+/* Fortran names: lower case and interned, so that == compares them. */
+#ifndef KAPOK_BASE_NAME_H
+#define KAPOK_BASE_NAME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef const char *Name;
+
+Name name_intern(const char *text, size_t length);
+Name name_of(const char *text);
+
+/* Whether `name`, which may be NULL, is spelled as the lower-case `text`. */
+bool name_is(Name name, const char *text);
+
+#endif

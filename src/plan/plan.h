@@ -1,0 +1,46 @@
+/* Which loops run in parallel, and why the others do not. */
+#ifndef KAPOK_PLAN_PLAN_H
+#define KAPOK_PLAN_PLAN_H
+
+#include "program/program.h"
+
+enum { MIN_WORK_DEFAULT = -1 };
+
+typedef struct PlanOptions {
+    int roundoff;
+    int64_t min_work; /* or MIN_WORK_DEFAULT */
+    bool annotate_only;
+    bool edits_saved_text; /* the output is the file as saved, not its expansion */
+    bool wants_reasons;    /* spend time on naming the best reason for each serial loop */
+} PlanOptions;
+
+typedef enum LoopStatus { LOOP_SERIAL, LOOP_PARALLEL, LOOP_NESTED } LoopStatus;
+
+typedef struct LoopPlan {
+    const Unit *unit;
+    const Stmt *loop;
+    LoopStatus status;
+    const char *reason;      /* why it is serial, or what was done to it; never NULL */
+    const char *remedy;      /* the directive or edit that would lift a serial loop, or NULL */
+    const char *variable;    /* that keeps it serial, or NULL */
+    Position source, sink;   /* the two statements involved; line 0 where there is none */
+    struct Outline *outline; /* how a parallel loop is run */
+} LoopPlan;
+
+typedef struct FilePlan {
+    const Tree *tree;
+    PlanOptions options;
+    VEC(LoopPlan) loops; /* in source order */
+} FilePlan;
+
+/* Holds what has been learnt about the program's routines, for all of its files. */
+typedef struct Planner Planner;
+
+Planner *planner_new(Program *program, const PlanOptions *options);
+void planner_free(Planner *planner);
+
+/* The plan lives in `arena`, which may be freed before the next file is planned. Directives that
+ * are provably false are reported as warnings to the program's diagnostics. */
+const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree);
+
+#endif
