@@ -12,6 +12,7 @@ typedef struct Stmt Stmt;
 typedef struct Unit Unit;
 typedef struct Tree Tree;
 typedef struct Declaration Declaration; /* syntax/declaration.h */
+typedef struct TypeSpec TypeSpec;       /* syntax/declaration.h */
 typedef struct Directive Directive;     /* syntax/directive.h */
 typedef struct Symbol Symbol;           /* program/symbol.h, as are the next two */
 typedef struct Type Type;
@@ -64,7 +65,7 @@ typedef enum ExprKind {
     EXPR_BINARY,    /* args[0] op args[1] */
     EXPR_PARENTHESES,
     EXPR_RANGE,        /* args: lower, upper, stride; always three, each may be NULL */
-    EXPR_CONSTRUCTOR,  /* [args]; value is 1 if it begins with a type */
+    EXPR_CONSTRUCTOR,  /* [args], or [type_spec :: args] */
     EXPR_IMPLIED_DO,   /* (args, base): base is an EXPR_CONTROL */
     EXPR_CONTROL,      /* base = args[0], args[1], args[2]; the step may be NULL */
     EXPR_STAR,         /* "*" as a unit, format, bound or dummy */
@@ -90,6 +91,7 @@ struct Expr {
     union {
         Name name;
         const char *text;
+        TypeSpec *type_spec;
     };
     union {
         int64_t value;
@@ -106,7 +108,7 @@ enum { RANK_UNKNOWN = -1 };
 typedef enum StmtKind {
     STMT_ASSIGN,         /* target = value; resolved: a defined assignment becomes a call */
     STMT_POINTER_ASSIGN, /* target => value */
-    STMT_CALL,           /* value: an EXPR_APPLY; resolved: EXPR_CALL or EXPR_INTRINSIC */
+    STMT_CALL,           /* value: always an EXPR_APPLY; resolved: EXPR_CALL or EXPR_INTRINSIC */
     STMT_CONTINUE,
     STMT_END, /* END DO, END IF and the like, and the END or CONTAINS that closes a unit's body */
 
@@ -118,9 +120,11 @@ typedef enum StmtKind {
     STMT_FORALL,        /* as STMT_DO_CONCURRENT */
     STMT_SELECT_CASE,   /* value; body: STMT_CASEs */
     STMT_SELECT_TYPE,   /* and SELECT RANK: items as for ASSOCIATE; body: STMT_CASEs */
-    STMT_CASE,          /* items: values and ranges, none for DEFAULT; body */
-    STMT_ASSOCIATE,     /* items: selectors, each with its name as keyword; body */
-    STMT_BLOCK,         /* BLOCK, and by `keyword` CRITICAL and CHANGE TEAM; body */
+    /* keyword: "case", "rank", "type is", "class is" or "default"; items: values and ranges; body
+     */
+    STMT_CASE,
+    STMT_ASSOCIATE, /* items: selectors, each with its name as keyword; body */
+    STMT_BLOCK,     /* BLOCK, and by `keyword` CRITICAL and CHANGE TEAM; body */
 
     STMT_GOTO,          /* jumps[0] */
     STMT_COMPUTED_GOTO, /* value, jumps */
@@ -132,7 +136,7 @@ typedef enum StmtKind {
     STMT_RETURN,        /* value or NULL */
     STMT_STOP,          /* and ERROR STOP; value or NULL */
 
-    STMT_IO,         /* keyword: "read", "open", ...; specifiers; items */
+    STMT_IO,         /* keyword: "read", ...; specifiers, each with its keyword; items */
     STMT_ALLOCATION, /* keyword: "allocate", "deallocate" or "nullify"; items; specifiers */
     STMT_OTHER,      /* keyword: "pause", "sync", ...; it may read or write all its items */
 
@@ -161,6 +165,8 @@ struct Stmt {
     Expr *target, *value;
     ExprList items, specifiers;
     LabelList jumps; /* also ERR=, END=, EOR= and alternate returns */
+    /* Also, as DECLARATION_ENTITIES with a type alone, the type written in ALLOCATE, FORALL,
+     * DO CONCURRENT, TYPE IS and CLASS IS. */
     Declaration *declaration;
     Directive *directive;
     Scope *scope; /* resolved: set if this construct declares names of its own */
@@ -181,6 +187,7 @@ struct Unit {
     Name name; /* "main" for a program without a PROGRAM statement */
     Tree *tree;
     Unit *host;
+    bool interface_body; /* it is in Declaration.bodies, not in its host's `contained` */
     const SourceStatement *first, *last;
     Declaration *heading; /* NULL for a program without a PROGRAM statement */
     Stmt *body;           /* declarations and executable statements, ending with a STMT_END */
@@ -196,7 +203,8 @@ struct Unit {
 
 struct Tree {
     const SourceFile *source;
-    UnitList units; /* those at the top level */
+    UnitList units;            /* those at the top level */
+    StmtList loose_directives; /* those outside every unit, or between contained units */
 };
 
 #define STMT_EACH(stmt, first) for (const Stmt *(stmt) = (first); (stmt); (stmt) = (stmt)->next)
