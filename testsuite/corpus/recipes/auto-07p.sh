@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+read_flags+=(-I07p/include)
+demos=(ab bvp cusp exp lrz pp2)
+
+build() {
+    cd 07p || return
+    bash configure FC="$FC" FCFLAGS=-O2 --without-openmp --without-mpi --disable-plaut04 --disable-plaut
+    make -C src
+    for demo in "${demos[@]}"; do
+        (cd "demos/$demo" && "$FC" -O2 "$demo".f90 ../../lib/*.o -o "$demo.exe")
+    done
+}
+
+exercise() {
+    for demo in "${demos[@]}"; do
+        (cd "07p/demos/$demo" && cp "$(compgen -G "c.$demo*" | sort | head -n 1)" fort.2 &&
+            "./$demo.exe" | grep -v 'Total Time' && cat fort.7 fort.8)
+    done
+}

@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+read_flags+=(-fdefault-real-8 -Isrc -Iplotlib)
+
+build() {
+    FFLAGS=-O2 make -C plotlib FC="$FC"
+    FFLAGS=-O2 make -C bin FC="$FC" xfoil
+}
+
+# A viscous polar, without graphics.
+polar() { # PANELS
+    printf '%s\n' plop 'g f' '' 'naca 2412' ppar "n $1" '' '' oper 'visc 1e6' 'iter 100' \
+        'aseq 0 8 1' '' quit | bin/xfoil
+}
+
+exercise() {
+    polar 160
+    polar 300
+}
