@@ -1,0 +1,37 @@
+/* What is known about the routines of a program, worked out when first asked for. */
+#ifndef KAPOK_ANALYSIS_ANALYSIS_H
+#define KAPOK_ANALYSIS_ANALYSIS_H
+
+#include "program/program.h"
+
+typedef struct Summary Summary;
+typedef struct FlowGraph FlowGraph;
+
+typedef struct CallSite {
+    const Unit *unit;
+    const Stmt *stmt;
+    const Expr *call;
+} CallSite;
+typedef VEC(CallSite) CallSiteList;
+
+typedef struct Routine {
+    Summary *summary;
+    FlowGraph *flow;
+    CallSiteList callers;
+    GHashTable *liveness;
+} Routine;
+
+typedef struct Analysis {
+    Program *program;
+    Arena *arena;
+    Routine *routines; /* by unit id */
+    bool callers_known;
+    GHashTable *places;  /* symbol -> the one that stands for its bytes of COMMON */
+    GHashTable *origins; /* dummy -> Origins */
+    struct isl_ctx *isl;
+} Analysis;
+
+Analysis *analysis_new(Program *program);
+void analysis_free(Analysis *analysis);
+
+#endif

@@ -1,0 +1,82 @@
+/* Which variables a statement or a routine may read and write, each taken as a whole. */
+#ifndef KAPOK_ANALYSIS_SUMMARY_H
+#define KAPOK_ANALYSIS_SUMMARY_H
+
+#include "analysis/analysis.h"
+
+typedef enum Use { USE_NONE = 0, USE_READ = 1, USE_WRITE = 2, USE_UPDATE = 3 } Use;
+
+/* One mention of a variable, or one call. */
+typedef struct Reference {
+    const Symbol *symbol; /* NULL for a call */
+    const Expr *expr;     /* the whole designator, or the call */
+    Use use;              /* USE_UPDATE for an actual argument */
+    bool replaces;        /* every byte is surely overwritten */
+    const Expr *call;     /* of which it is argument number `argument`, or NULL */
+    int argument;
+} Reference;
+typedef VEC(Reference) ReferenceList;
+
+/* Appends those of the statement itself, not of the statements inside it. */
+void stmt_references(Arena *arena, const Stmt *stmt, ReferenceList *references);
+void expr_references(Arena *arena, const Expr *expr, ReferenceList *references);
+
+/* The variable or constant that a designator is part of; NULL for any other expression. */
+const Symbol *designator_root(const Expr *expr);
+
+/* The readable routine that a call enters at its top, or NULL. */
+const Unit *call_target(const Expr *call);
+
+/* Whether a symbol's storage outlives, or lies outside, a call of `unit`. */
+bool symbol_is_global_to(const Symbol *symbol, const Unit *unit);
+
+/* Whether two variables certainly share bytes, by being one or through COMMON or EQUIVALENCE. */
+bool symbols_overlap(const Symbol *left, const Symbol *right);
+
+/* Whether a pointer, or the like, may give a variable's storage another name. */
+bool symbol_may_have_alias(const Symbol *symbol);
+
+typedef struct SymbolUse {
+    const Symbol *symbol;
+    Use use;
+} SymbolUse;
+
+struct Summary {
+    VEC(SymbolUse) uses; /* of its own variables and, with those of its callees, of all others */
+    GHashTable *index;   /* symbol -> its place in `uses`, from 1 */
+    bool unknown;        /* it reaches code that is not known, so `uses` is incomplete */
+    bool ordered;        /* it does I/O, stops or uses hidden state */
+    bool never_returns;
+    bool in_progress;
+};
+
+const Summary *summary_of(Analysis *analysis, const Unit *unit);
+
+/* How a call of the summarized routine may use a variable, under any of its declared names. */
+Use summary_use(const Summary *summary, const Symbol *symbol);
+
+/* As `use`, with an actual argument narrowed to what the callee does. */
+Use reference_use(Analysis *analysis, const Reference *reference);
+
+/* Whether the statement, when it is reached, ends the program. */
+bool stmt_always_stops(Analysis *analysis, const Stmt *stmt);
+
+/* All calls of a routine, or NULL if some may not be known. */
+const CallSiteList *callers_of(Analysis *analysis, const Unit *unit);
+
+/* origins.c: the variables whose storage a name may stand for. */
+typedef struct Origins {
+    bool known;
+    VEC(const Symbol *) roots; /* none of them a dummy; a constant or expression adds none */
+    bool has_temporary;        /* it may be a constant or the value of an expression */
+} Origins;
+
+const Origins *origins_of(Analysis *analysis, const Symbol *symbol);
+/* Whether the two certainly share no storage. */
+bool origins_are_apart(Analysis *analysis, const Symbol *left, const Symbol *right);
+/* The most bytes that an array can have, or SIZE_UNKNOWN. */
+int64_t origins_greatest_size(Analysis *analysis, const Symbol *symbol);
+/* Whether a declaration's last bound can be believed: old code writes A(1) for A(*). */
+bool symbol_has_true_extent(const Symbol *symbol);
+
+#endif
