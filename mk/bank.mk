@@ -1,0 +1,24 @@
+# The bank runtime's Fortran part, and the files that BOS programs include.
+RUNTIME_FC ?= gfortran
+BANK_INCLUDES := $(addprefix $(BUILD)/include/kapok/,bank.h bcs.inc bmacro.inc)
+UNIT_LIBS += -lgfortran
+
+all: $(BANK_INCLUDES) $(BUILD)/include/kapok/bos.deck
+
+$(BUILD)/lib/libkapok.a: $(BUILD)/obj/runtime/bank/units.o
+
+# `kapok check` judges formats and list operations with the runtime's own reader.
+$(BUILD)/obj/tool.a: $(BUILD)/obj/runtime/bank/format.o
+
+$(BUILD)/obj/runtime/bank/units.o: runtime/bank/units.f90
+	@mkdir -p $(@D)
+	$(RUNTIME_FC) -std=f2008 -Wall -Wextra -O2 -g -fPIC -frecursive -J$(@D) -c $< -o $@
+
+$(BANK_INCLUDES): $(BUILD)/%: %
+	@mkdir -p $(@D)
+	cp $< $@
+
+# One common deck for each file, named after it.
+$(BUILD)/include/kapok/bos.deck: include/kapok/bcs.inc runtime/bank/jqcom.inc include/kapok/bmacro.inc
+	@mkdir -p $(@D)
+	for file in $^; do echo "*CD $$(basename $$file .inc)" | tr a-z A-Z; cat $$file; done > $@
