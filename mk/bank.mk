@@ -12,7 +12,7 @@ $(BUILD)/obj/tool.a: $(BUILD)/obj/runtime/bank/format.o
 
 $(BUILD)/obj/runtime/bank/units.o: runtime/bank/units.f90
 	@mkdir -p $(@D)
-	$(RUNTIME_FC) -std=f2008 -Wall -Wextra -O2 -g -fPIC -frecursive -J$(@D) -c $< -o $@
+	$(RUNTIME_FC) -Wall -Wextra -O2 -g -fPIC -frecursive -J$(@D) -c $< -o $@
 
 $(BANK_INCLUDES): $(BUILD)/%: %
 	@mkdir -p $(@D)
@@ -22,3 +22,11 @@ $(BANK_INCLUDES): $(BUILD)/%: %
 $(BUILD)/include/kapok/bos.deck: include/kapok/bcs.inc runtime/bank/jqcom.inc include/kapok/bmacro.inc
 	@mkdir -p $(@D)
 	for file in $^; do echo "*CD $$(basename $$file .inc)" | tr a-z A-Z; cat $$file; done > $@
+
+.PHONY: bench-bank
+bench-bank: $(BUILD)/bench/bank-growth
+	$<
+
+$(BUILD)/bench/bank-growth: testsuite/bench/bank-growth.c $(BUILD)/lib/libkapok.a
+	@mkdir -p $(@D)
+	$(CC) $(RUNTIME_CFLAGS) $(WARNINGS) $(CFLAGS) $(LDFLAGS) $^ -lgfortran -o $@

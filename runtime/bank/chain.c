@@ -1,4 +1,4 @@
-#include "bank/chain.h"
+#include "chain.h"
 
 #include <stddef.h>
 

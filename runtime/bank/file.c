@@ -1,6 +1,6 @@
 /* Logical records on Fortran units: framing, checksums and the event conventions. */
-#include "bank/record.h"
-#include "bank/units.h"
+#include "record.h"
+#include "units.h"
 
 #include <errno.h>
 #include <stdlib.h>

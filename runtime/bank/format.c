@@ -1,6 +1,6 @@
 /* The syntax of formats and list operations. `kapok check` links this file too, so it uses
  * nothing else of the runtime. */
-#include "bank/store.h"
+#include "store.h"
 
 enum { MAX_DEPTH = 32, END_OF_TEXT = -1, MAX_COUNT = 100000000 };
 

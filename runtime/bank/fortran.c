@@ -1,6 +1,6 @@
 /* BOS's own names for the routines of kapok/bank.h. */
-#include "bank/fortran.h"
-#include "bank/store.h"
+#include "fortran.h"
+#include "store.h"
 
 #include <errno.h>
 #include <stdio.h>

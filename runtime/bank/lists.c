@@ -1,5 +1,5 @@
 /* The lists C, E, R, S and T, and list arguments. */
-#include "bank/store.h"
+#include "store.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Named banks, which grow upward from the name-index words. */
-#include "bank/store.h"
+#include "store.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The name table that all arrays share, with each name's format. */
-#include "bank/store.h"
+#include "store.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Listings of banks and of the use of each array. */
-#include "bank/store.h"
+#include "store.h"
 
 #include <stdio.h>
 #include <stdlib.h>

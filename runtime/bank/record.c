@@ -1,4 +1,4 @@
-#include "bank/record.h"
+#include "record.h"
 
 #include <stdlib.h>
 

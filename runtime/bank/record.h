@@ -2,7 +2,7 @@
 #ifndef KAPOK_BANK_RECORD_H
 #define KAPOK_BANK_RECORD_H
 
-#include "bank/store.h"
+#include "store.h"
 
 /* The banks of the given names, for the caller to free. */
 Words kapok_record_encode(const Store *store, const Words *slots);

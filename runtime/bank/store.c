@@ -1,5 +1,5 @@
 /* The arrays that hold banks, and how a call finds its own. */
-#include "bank/store.h"
+#include "store.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef KAPOK_BANK_STORE_H
 #define KAPOK_BANK_STORE_H
 
-#include "bank/chain.h"
+#include "chain.h"
 #include "kapok/bank.h"
 
 #define WORD(store, index) ((store)->array[(index)-1])

@@ -1,6 +1,6 @@
 /* Messages and memory. */
-#include "bank/store.h"
-#include "bank/units.h"
+#include "store.h"
+#include "units.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Work banks made from named banks: unpacked copies, indices by number, inverted relations. */
-#include "bank/store.h"
+#include "store.h"
 
 #include <stdlib.h>
 

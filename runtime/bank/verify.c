@@ -1,5 +1,5 @@
 /* Compare an array with the records kept outside it, and name the bank that is damaged. */
-#include "bank/store.h"
+#include "store.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Work banks, which grow downward from the end of the array. */
-#include "bank/store.h"
+#include "store.h"
 
 enum { RESERVE_WORDS = 100 };
 
