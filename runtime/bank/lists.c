@@ -72,10 +72,10 @@ void kapok_list_append(Store *store, int list, const Words *slots)
 void kapok_bank_edit_list(int32_t *array, KapokText operation, KapokText list)
 {
     Store *store = kapok_store_enter(array, "BLIST").store;
-    if (!kapok_bank_list_operation_valid(operation))
+    int target = kapok_list_of((KapokText){operation.start, operation.length > 0});
+    if (target < 0 || !kapok_bank_list_operation_valid(operation))
         kapok_store_fatal("BLIST: '%.*s' is not one of C, E, R, S, T followed by =, + or -",
                           (int)operation.length, operation.start);
-    int target = kapok_list_of((KapokText){operation.start, 1});
     char action = operation.start[1];
     for (size_t i = 0; action != '-' && i < name_count(store, list); i++)
         kapok_names_register(name_at(store, list, i));
