@@ -15,7 +15,7 @@ typedef enum IntrinsicClass {
 typedef enum ResultType {
     RESULT_NONE, /* a subroutine */
     RESULT_UNKNOWN,
-    RESULT_FIRST,  /* that of the first argument; the second for the next */
+    RESULT_FIRST, /* that of the first argument; the second for the next */
     RESULT_SECOND,
     RESULT_WIDEST,    /* what arithmetic on the first two, or on all of MAX's, would give */
     RESULT_MAGNITUDE, /* that of the first argument, but real for a complex one */

@@ -3,8 +3,8 @@
 
 enum { ISO, GNU };
 
-#define ROW(origin, generic, arguments, kind, type, shape, price)                                 \
-    .extension = (origin), .name = (generic), .keywords = (arguments), .category = (kind),        \
+#define ROW(origin, generic, arguments, kind, type, shape, price)                          \
+    .extension = (origin), .name = (generic), .keywords = (arguments), .category = (kind), \
     .result = RESULT_##type, .rank = RANK_##shape, .cost = (price)
 #define ELEMENTAL(origin, name, arguments, type, price, others) \
     ROW(origin, name, arguments, INTRINSIC_ELEMENTAL, type, OF_WIDEST, price), .specifics = (others)
@@ -379,7 +379,8 @@ static const Intrinsic module_procedures[] = {
     {INQUIRY(ISO, "ieee_support_sqrt", "x", LOGICAL_4, SCALAR), .module = "ieee_arithmetic"},
     {INQUIRY(ISO, "ieee_support_standard", "x", LOGICAL_4, SCALAR), .module = "ieee_arithmetic"},
     {INQUIRY(ISO, "ieee_support_subnormal", "x", LOGICAL_4, SCALAR), .module = "ieee_arithmetic"},
-    {INQUIRY(ISO, "ieee_support_underflow_control", "x", LOGICAL_4, SCALAR), .module = "ieee_arithmetic"},
+    {INQUIRY(ISO, "ieee_support_underflow_control", "x", LOGICAL_4, SCALAR),
+     .module = "ieee_arithmetic"},
     {ELEMENTAL(ISO, "ieee_unordered", "x,y", LOGICAL_4, 4, ""), .module = "ieee_arithmetic"},
     {ELEMENTAL(ISO, "ieee_value", "x,class", FIRST, 4, ""), .module = "ieee_arithmetic"},
 

@@ -3,6 +3,7 @@
 #define KAPOK_PROGRAM_PROGRAM_H
 
 #include "program/symbol.h"
+#include "syntax/declaration.h"
 
 #include <glib.h>
 
@@ -14,8 +15,10 @@ struct Scope {
     Symbol *result;
     Symbol *self; /* the procedure that this unit defines */
     bool recursive, pure, elemental, has_entries;
-    bool uses_unknown_module; /* here or in a parent */
-    GHashTable *names;        /* private to program/ */
+    bool uses_unknown_module; /* without ONLY, here or in a parent */
+    /* Of a unit: the objects and values of its DATA statements and of its "name /values/". */
+    VEC(DeclarationGroup *) data;
+    struct Names *names; /* private to program/ */
 };
 
 typedef struct Program {
@@ -27,7 +30,7 @@ typedef struct Program {
     int id_count; /* of symbols and storages */
     /* No code but these units, and the foreign code described below, is in the executable. */
     bool closed;
-    GHashTable *globals; /* private to program/ */
+    struct Globals *globals; /* private to program/ */
 } Program;
 
 Program *program_new(Arena *arena, Diagnostics *diagnostics);
@@ -36,7 +39,16 @@ void program_add(Program *program, Tree *tree);
 
 /* Resolves all units, modules before their users. Named constants stay names; references to
  * statement functions are replaced by their bodies. A unit that cannot be resolved is marked
- * unreadable. An external procedure that is defined twice has no `definition`. */
+ * unreadable. An external procedure that is defined twice has no `definition`.
+ *
+ * An EXPR_CALL has the `name` as written ("operator(+)" and "assignment(=)" for those; an operator
+ * keeps its `op`). If its symbol is NULL it may do anything to its children, `base` among them, and
+ * to whatever escapes. Otherwise `base` is NULL; without an explicit interface the number of
+ * arguments need not be that of the dummies. An EXPR_ELEMENT has one subscript for each dimension.
+ *
+ * In a directive, a name that the unit does not know has a NULL symbol, no operator becomes a call,
+ * and what is neither an element, a substring nor an intrinsic stays an EXPR_APPLY, as do the items
+ * of INRANGE. The symbol of an EXPR_COMMON_BLOCK is the block's first member, or NULL. */
 void program_resolve(Program *program);
 
 /* After program_resolve: an object that Kapok has not read defines or uses this linker symbol. */
@@ -47,7 +59,10 @@ void program_note_foreign_symbol(Program *program, const char *linker_name);
  * type, a pointer's target, or named by foreign or unreadable code. */
 bool program_symbol_escapes(const Program *program, const Symbol *symbol);
 
-/* What `name` means in `scope`, or NULL. */
+/* The dummies of a procedure's definition or ENTRY, or else of its interface; NULL if not known. */
+const SymbolList *procedure_dummies(const Symbol *procedure);
+
+/* What `name` means in `scope`, or NULL. It fills a cache, so it is for one thread at a time. */
 Symbol *scope_lookup(const Scope *scope, Name name);
 
 /* The innermost scope round a statement. */
@@ -56,7 +71,10 @@ Scope *stmt_scope(const Unit *unit, const Stmt *stmt);
 /* Whether a resolved expression is a scalar integer or logical constant, and its value. */
 bool constant_integer(const Expr *expr, int64_t *value);
 
-/* An intrinsic type other than character. */
+/* Whether both bounds of a dimension, counted from 0, are constant, and their values. */
+bool constant_bounds(const Symbol *array, int dimension, int64_t *lower, int64_t *upper);
+
+/* An intrinsic type other than character; of TYPE_UNKNOWN if there is no such kind. */
 const Type *type_intrinsic(BaseType base, int kind);
 
 /* Whether two types have the same base, kind, length and derived type. */

@@ -21,12 +21,16 @@ typedef enum BaseType {
 typedef struct DerivedType {
     Name name;
     const Symbol *symbol;
-    SymbolList components; /* in storage order, the inherited ones first */
+    /* In storage order, the inherited ones first. The parent component is not listed: X%PARENT
+     * has a symbol of its own, at offset 0, and X%PARENT%A is resolved as X%A. */
+    SymbolList components;
     const struct DerivedType *parent;
     bool sequence, bind_c;
-    /* Its components say all about it: no parameters, UNION, procedure pointers or FINAL, nor a
-     * type-bound assignment, in it or in the type of any component. */
+    /* Its components say all about it: no UNION, procedure pointers or hooks, in it or in the
+     * type of any component. A type with parameters is TYPE_UNKNOWN. */
     bool plain;
+    bool has_hooks; /* assigning or destroying an object may call the user's procedures */
+    int alignment;
     bool has_pointers, has_allocatables, has_defaults; /* at any depth */
 } DerivedType;
 
@@ -39,7 +43,8 @@ struct Type {
     bool polymorphic;
 };
 
-/* A COMMON block (one for the whole program), or a set of local EQUIVALENCEs. */
+/* A COMMON block (one for the whole program), a set of local EQUIVALENCEs, or the results of a
+ * function and its ENTRYs. */
 typedef struct Storage {
     bool common;
     Name name; /* "" for blank COMMON */
@@ -47,7 +52,7 @@ typedef struct Storage {
     int64_t size;       /* the greatest that any unit declares, or SIZE_UNKNOWN */
     SymbolList members; /* from every unit */
     bool threadprivate; /* by a live OpenMP directive */
-    bool foreign;       /* code that Kapok has not read can reach it */
+    bool foreign;       /* even in a closed program, code that Kapok has not read can reach it */
     int id;             /* from the same sequence as the ids of symbols */
 } Storage;
 
@@ -87,9 +92,10 @@ struct Symbol {
     Position position;
     const Type *type; /* of a function: that of its result */
     Shape shape;
-    int rank;
-    Bounds *bounds;
-    int64_t size; /* bytes in all, or SIZE_UNKNOWN */
+    int rank;       /* may be RANK_UNKNOWN */
+    Bounds *bounds; /* one for each dimension of a variable, constant or component */
+    Expr *length;   /* of a character, as declared; NULL for 1, "*" and ":" */
+    int64_t size;   /* bytes in all, or SIZE_UNKNOWN */
     Intent intent;
 
     bool dummy : 1, result : 1, optional : 1, by_value : 1;
@@ -116,7 +122,10 @@ struct Symbol {
     Stmt *entry;      /* the ENTRY in `definition` that it names, or NULL */
     Unit *interface;  /* declares its dummies: an interface body or the definition; or NULL */
     bool pure, elemental;
-    SymbolList members; /* of a generic or a namelist */
+    const Intrinsic *intrinsic; /* if the name stands for one */
+    SymbolList members;         /* of a generic or a namelist */
+
+    struct Details *details; /* private to program/ */
 };
 
 #endif
