@@ -155,7 +155,7 @@ static void take_body(const Resolver *resolver, Symbol *procedure)
         symbol_complete(details->result);
         take_result(procedure, details->result);
     }
-    if (body->interface_body)
+    if (procedure->definition != body)
         scope_complete(body->scope);
 }
 

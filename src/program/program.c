@@ -22,6 +22,7 @@ Program *program_new(Arena *arena, Diagnostics *diagnostics)
     globals->modules = program_new_table(program);
     globals->intrinsic_modules = program_new_table(program);
     globals->commons = program_new_table(program);
+    globals->declaring = program_new_table(program);
     return program;
 }
 
@@ -30,10 +31,15 @@ void program_free(Program *program)
     g_ptr_array_unref(program->globals->tables);
 }
 
-static void add_unit(Program *program, Unit *unit)
+static void number_unit(Program *program, Unit *unit)
 {
     unit->id = program->units.count;
     VEC_PUSH(program->arena, &program->units, unit);
+}
+
+static void add_unit(Program *program, Unit *unit)
+{
+    number_unit(program, unit);
     VEC_EACH (contained, unit->contained)
         add_unit(program, *contained);
 }
@@ -43,6 +49,17 @@ void program_add(Program *program, Tree *tree)
     VEC_PUSH(program->arena, &program->trees, tree);
     VEC_EACH (unit, tree->units)
         add_unit(program, *unit);
+}
+
+void program_add_declarations(Program *program, Tree *tree)
+{
+    g_hash_table_add(program->globals->declaring, tree);
+    program->globals->exposed = true;
+    VEC_EACH (unit, tree->units)
+        if ((*unit)->kind == UNIT_MODULE || (*unit)->kind == UNIT_SUBMODULE) {
+            module_register(program, *unit);
+            number_unit(program, *unit);
+        }
 }
 
 static void register_procedure(Program *program, Unit *unit, Scope *file)

@@ -37,6 +37,10 @@ Program *program_new(Arena *arena, Diagnostics *diagnostics);
 void program_free(Program *program);
 void program_add(Program *program, Tree *tree);
 
+/* Adds only what the modules of a tree declare. Their procedures get interfaces but no
+ * `definition`, and are not among the program's units; nor is the tree among its trees. */
+void program_add_declarations(Program *program, Tree *tree);
+
 /* Resolves all units, modules before their users. Named constants stay names; references to
  * statement functions are replaced by their bodies. A unit that cannot be resolved is marked
  * unreadable. An external procedure that is defined twice has no `definition`.

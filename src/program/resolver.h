@@ -81,6 +81,7 @@ typedef struct Globals {
     GHashTable *modules;           /* Name, or "ancestor:name" of a submodule, to UnitList */
     GHashTable *intrinsic_modules; /* Name to Scope */
     GHashTable *commons;           /* Name to Storage */
+    GHashTable *declaring;         /* the trees whose procedures are only interfaces */
     GPtrArray *tables;             /* every hash table, to be freed with the program */
     SymbolList callable;           /* the symbols that were given a definition */
     StringList binding_labels;     /* of the interface bodies */

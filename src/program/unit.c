@@ -28,6 +28,11 @@ const Expr *procedure_binding(const Symbol *procedure)
     return heading ? declaration_attribute(heading, "bind") : NULL;
 }
 
+static bool only_declares(const Resolver *resolver, const Unit *unit)
+{
+    return g_hash_table_contains(resolver->program->globals->declaring, unit->tree);
+}
+
 static Symbol *name_procedure(const Resolver *resolver, Unit *unit, Stmt *entry)
 {
     Resolver here = *resolver;
@@ -42,7 +47,7 @@ static Symbol *name_procedure(const Resolver *resolver, Unit *unit, Stmt *entry)
     symbol->entry = entry;
     symbol->details->body = unit;
     symbol->bind_c = !unit->unreadable && procedure_binding(symbol);
-    if (!unit->interface_body) {
+    if (!unit->interface_body && !only_declares(resolver, unit)) {
         symbol->definition = unit;
         VEC_PUSH(resolver->arena, &resolver->program->globals->callable, symbol);
     }
@@ -85,6 +90,8 @@ static void name_contained(const Resolver *resolver, Unit *unit)
         unit_name_procedures(resolver, unit, &symbols);
         return;
     }
+    if (only_declares(resolver, unit))
+        return;
     interface->definition = interface->details->is_defined ? NULL : unit;
     interface->details->is_defined = true;
     VEC_PUSH(resolver->arena, &resolver->program->globals->callable, interface);
