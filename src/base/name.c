@@ -3,11 +3,30 @@
 #include <glib.h>
 #include <string.h>
 
+enum { RECENT_COUNT = 4096 };
+
+static bool is_spelled(Name name, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (!name[i] || name[i] != name_fold(text[i]))
+            return false;
+    return !name[length];
+}
+
+/* GLib's table takes a lock, so each thread remembers the names that it met lately. */
 Name name_intern(const char *text, size_t length)
 {
-    g_autofree char *lower = g_ascii_strdown(text, (gssize)length);
+    static _Thread_local Name recent[RECENT_COUNT];
+    unsigned hash = 0;
 
-    return g_intern_string(lower);
+    for (size_t i = 0; i < length; i++)
+        hash = hash * 37 + (unsigned char)name_fold(text[i]);
+    Name *slot = &recent[hash % RECENT_COUNT];
+    if (!*slot || !is_spelled(*slot, text, length)) {
+        g_autofree char *lower = g_ascii_strdown(text, (gssize)length);
+        *slot = g_intern_string(lower);
+    }
+    return *slot;
 }
 
 Name name_of(const char *text)

@@ -7,6 +7,12 @@
 
 typedef const char *Name;
 
+static inline char name_fold(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* Both may be called from any thread. */
 Name name_intern(const char *text, size_t length);
 Name name_of(const char *text);
 

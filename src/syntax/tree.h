@@ -7,6 +7,11 @@
 
 #include <stdint.h>
 
+enum {
+    SYNTAX_MAX_NESTING = 200, /* of parentheses, of constructs, and of units and structures */
+    SYNTAX_MAX_CHAIN = 10000, /* operations down one path of an expression; ELSE IFs in a row */
+};
+
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
 typedef struct Unit Unit;
@@ -112,16 +117,16 @@ typedef enum StmtKind {
     STMT_CONTINUE,
     STMT_END, /* END DO, END IF and the like, and the END or CONTAINS that closes a unit's body */
 
+    /* An ELSE IF has the keyword "else if" and the `end` of its IF. ELSE is not a statement. */
     STMT_IF,            /* value, body, otherwise; ELSE IF is a lone STMT_IF in `otherwise` */
     STMT_WHERE,         /* as STMT_IF */
     STMT_DO,            /* value: an EXPR_CONTROL; body */
-    STMT_DO_WHILE,      /* value, NULL for an endless DO; body */
+    STMT_DO_WHILE,      /* value, NULL for an endless DO; body; keyword "times": DO (value) TIMES */
     STMT_DO_CONCURRENT, /* items: EXPR_CONTROLs; value: the mask or NULL; body */
     STMT_FORALL,        /* as STMT_DO_CONCURRENT */
     STMT_SELECT_CASE,   /* value; body: STMT_CASEs */
     STMT_SELECT_TYPE,   /* and SELECT RANK: items as for ASSOCIATE; body: STMT_CASEs */
-    /* keyword: "case", "rank", "type is", "class is" or "default"; items: values and ranges; body
-     */
+    /* keyword: "case", "rank", "type is", "class is", "default"; items: values, ranges; body */
     STMT_CASE,
     STMT_ASSOCIATE, /* items: selectors, each with its name as keyword; body */
     STMT_BLOCK,     /* BLOCK, and by `keyword` CRITICAL and CHANGE TEAM; body */
