@@ -1,0 +1,32 @@
+/* Compiles generated text from what the cache holds, away from the user's folders. */
+#ifndef KAPOK_DRIVER_BUILD_H
+#define KAPOK_DRIVER_BUILD_H
+
+#include "driver/record.h"
+
+enum { LONGEST_FAILURE = 400 };
+
+typedef struct Build {
+    const Record *record;
+    const Compiler *compiler;
+    Text text;
+    ModuleFiles modules;
+    Text note;
+    const char *key;               /* of the object in the cache */
+    const char *object;            /* where it is put */
+    char failure[LONGEST_FAILURE]; /* empty if there was none */
+} Build;
+
+Build *build_new(Driver *driver, const Record *record, Text text, ModuleFiles modules);
+
+/* Takes the object from the cache, or compiles it. Several threads may each run a build. */
+bool build_run(Driver *driver, Build *build);
+
+/* Puts the cached object with that key at `path`, if there is one. */
+bool build_restore(const Driver *driver, Arena *arena, const char *key, const char *path);
+
+/* The flags that make the assembler put a record's digest into an object. None if the compiler
+ * cannot be told to. */
+StringList build_note_flags(Driver *driver, const Record *record);
+
+#endif

@@ -1,0 +1,24 @@
+/* What a compiler says about itself and its target. The answers are cached. */
+#ifndef KAPOK_DRIVER_COMPILER_H
+#define KAPOK_DRIVER_COMPILER_H
+
+#include "driver/driver.h"
+
+typedef struct Compiler {
+    const char *key;         /* of the question */
+    const char *path;        /* absolute if it was found; links are not followed */
+    const char *description; /* a hash of its version and target */
+    bool is_gnu;
+    bool adds_folders;          /* of its own, as an MPI wrapper does */
+    StringList include_folders; /* those, and that of its own modules */
+    int vector_bytes, vector_registers;
+    bool fused_multiply_add;
+} Compiler;
+
+/* Of `flags`, only those that choose the target matter. Never NULL. */
+const Compiler *compiler_ask(Driver *driver, const char *name, StringList flags);
+
+/* A value that changes whenever that program is replaced. It is floating. */
+GVariant *compiler_file_stamp(const char *path);
+
+#endif

@@ -1,0 +1,77 @@
+/* kapok explain: says what becomes of each loop, and why. */
+#include "driver/binary.h"
+#include "driver/commands.h"
+#include "driver/manifest.h"
+#include "driver/progress.h"
+#include "report/explanation.h"
+
+/* The contents of the one file named, if it is an object or a linked program. */
+static Text named_binary(const Invocation *invocation, const char **path)
+{
+    VEC_EACH (argument, invocation->arguments) {
+        if (argument->role != ROLE_BINARY || invocation_count(invocation, ROLES_INPUT) > 1)
+            continue;
+        *path = argument->word;
+        Text text = path_is_special(*path) ? (Text){0} : text_read(invocation->arena, *path);
+        if (binary_kind(text) == BINARY_OBJECT || binary_kind(text) == BINARY_LINKED)
+            return text;
+    }
+    return (Text){0};
+}
+
+static int load_binary(Loader *loader, Explanation *explanation, const char *path, Text binary)
+{
+    Manifest *manifest = manifest_find(loader->driver, binary);
+
+    if (!manifest)
+        return driver_fail(STATUS_USAGE, "%s: not made through Kapok, or no longer in its cache",
+                           path);
+    manifest_load(manifest, loader);
+    VEC_EACH (product, manifest->products)
+        if (*product->failure)
+            explanation_skip(explanation, (Position){.file = product->path}, product->failure);
+    return STATUS_DONE;
+}
+
+static void explain_inputs(Loader *loader, Explanation *explanation)
+{
+    Progress progress = progress_begin("planning", loader->inputs.count);
+
+    VEC_EACH (each, loader->inputs) {
+        const Input *input = *each;
+        Arena *arena = arena_new();
+        if (input->tree && !input->declarations_only)
+            explanation_add(explanation, loader_plan(loader, arena, input));
+        else if (!input->declarations_only)
+            explanation_skip(explanation, (Position){.file = input->path}, input_complaint(input));
+        arena_free(arena);
+        progress_step(&progress);
+    }
+    progress_end(&progress);
+}
+
+int command_explain(Driver *driver, StringList words)
+{
+    const Invocation *invocation = command_parse_files(driver, words);
+    ExplanationFormat *format = explanation_format(driver->settings.format);
+    g_autoptr(Loader) loader = loader_new(driver);
+    Explanation explanation = {.arena = driver->arena};
+    const char *path = NULL;
+
+    if (!invocation)
+        return STATUS_USAGE;
+    if (!format)
+        return driver_fail(STATUS_USAGE, "explain has no format %s", driver->settings.format);
+    loader->options.wants_reasons = true;
+    loader->options.edits_saved_text = driver->settings.annotate_only;
+    Text binary = named_binary(invocation, &path);
+    if (binary.data && load_binary(loader, &explanation, path, binary) != STATUS_DONE)
+        return STATUS_USAGE;
+    bool readable = binary.data || command_load_files(loader, invocation);
+    explain_inputs(loader, &explanation);
+    bool faulty = loader_report(loader, stderr) > 0;
+    if (!command_write(text_take(driver->arena, format(&explanation)), driver->settings.output) ||
+        !readable)
+        return STATUS_USAGE;
+    return faulty || (driver->settings.strict && explanation.skipped.count);
+}

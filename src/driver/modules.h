@@ -1,0 +1,21 @@
+/* The compiler's module files that a source reads and writes. */
+#ifndef KAPOK_DRIVER_MODULES_H
+#define KAPOK_DRIVER_MODULES_H
+
+#include "driver/record.h"
+
+typedef struct ModuleNames {
+    StringList read, written; /* names of files; none is in both */
+} ModuleNames;
+
+/* Works on the statements' text, so that units which cannot be parsed count too. */
+ModuleNames modules_named(Arena *arena, const Tree *tree);
+
+/* Finds each file in the first folder that has it, and puts it in the cache. Those that are not
+ * found are left out. */
+ModuleFiles modules_collect(Driver *driver, StringList names, StringList folders);
+
+/* Where the compiler looks for the modules that a source uses, in order. */
+StringList modules_search_path(Arena *arena, const SourceFile *source);
+
+#endif

@@ -1,0 +1,161 @@
+#include "driver/settings.h"
+
+#include "driver/driver.h"
+
+#include <stddef.h>
+#include <string.h>
+
+typedef enum ValueKind { VALUE_NONE, VALUE_NUMBER, VALUE_WORD } ValueKind;
+
+typedef struct Option {
+    const char *name, *value_name;
+    OptionGroup group;
+    ValueKind kind;
+    size_t field;
+    int64_t greatest;
+    const char *help;
+} Option;
+
+#define SWITCH(member) VALUE_NONE, offsetof(Settings, member), 0
+#define NUMBER(member, greatest) VALUE_NUMBER, offsetof(Settings, member), greatest
+#define WORD(member) VALUE_WORD, offsetof(Settings, member), 0
+
+static const Option options[] = {
+    {"--roundoff", "0|1", OPTIONS_GENERAL, NUMBER(roundoff, 1),
+     "1 lets sums and products be regrouped, in a fixed order"},
+    {"--min-work", "N", OPTIONS_GENERAL, NUMBER(min_work, INT64_MAX),
+     "least work worth a team; 0 forks wherever that is safe"},
+    {"--strict", NULL, OPTIONS_GENERAL, SWITCH(strict), "fail instead of falling back"},
+    {"--verbose", NULL, OPTIONS_GENERAL, SWITCH(verbose), "say what is rebuilt or left, and why"},
+    {"--compiler", "NAME", OPTIONS_GENERAL, WORD(compiler),
+     "the compiler, where none is named; gfortran by default"},
+    {"--annotate-only", NULL, OPTIONS_ANNOTATE, SWITCH(annotate_only),
+     "only add OpenMP directives; no runtime is needed"},
+    {"-o", "FILE", OPTIONS_OUTPUT, WORD(output), "write to FILE, not to standard output"},
+    {"-d", "DIR", OPTIONS_TRANSLATE, WORD(output_folder), "write each file into DIR"},
+    {"--diff", NULL, OPTIONS_TRANSLATE, SWITCH(diff), "print the changes as a unified diff"},
+    {"--in-place", NULL, OPTIONS_TRANSLATE, SWITCH(in_place), "replace each file"},
+    {"--format", "NAME", OPTIONS_FORMAT, WORD(format), "the form of the report; text by default"},
+    {"--fflags", NULL, OPTIONS_CONFIG, SWITCH(fflags), "print the flags for compiling"},
+    {"--libs", NULL, OPTIONS_CONFIG, SWITCH(libs), "print the flags for linking"},
+    {"--version", NULL, OPTIONS_GENERAL, SWITCH(version), "print Kapok's version"},
+    {"--help", NULL, ~0, SWITCH(help), "print this summary"},
+};
+
+static bool is_long(const char *word)
+{
+    return g_str_has_prefix(word, "--");
+}
+
+static const Option *find_option(OptionGroup groups, const char *word)
+{
+    size_t length = is_long(word) ? strcspn(word, "=") : strlen(word);
+
+    for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++)
+        if (option->group & groups && strncmp(option->name, word, length) == 0 &&
+            !option->name[length])
+            return option;
+    return NULL;
+}
+
+/* Returns whether the option can have that value. */
+static bool store(Settings *settings, const Option *option, const char *value)
+{
+    void *field = (char *)settings + option->field;
+
+    switch (option->kind) {
+    case VALUE_NONE:
+        *(bool *)field = true;
+        return !value;
+    case VALUE_NUMBER:
+        return value && g_ascii_string_to_signed(value, 10, 0, option->greatest, field, NULL);
+    case VALUE_WORD:
+        *(const char **)field = value;
+        return value && *value;
+    }
+    return false;
+}
+
+/* Reads the option at `*index`, and moves on to its value if that is a word of its own. */
+static bool take_option(Settings *settings, const Option *option, StringList words, int *index)
+{
+    const char *equals = strchr(words.items[*index], '=');
+    const char *value = equals ? equals + 1 : NULL;
+
+    if (!value && option->kind != VALUE_NONE && *index + 1 < words.count)
+        value = words.items[++*index];
+    if (store(settings, option, value))
+        return true;
+    driver_fail(STATUS_USAGE, "%s takes %s", option->name,
+                option->value_name ? option->value_name : "no value");
+    return false;
+}
+
+/* After "--", a file may have a name that would pass for an option. */
+static const char *as_operand(Arena *arena, const char *word, bool is_command)
+{
+    return !is_command && (*word == '-' || *word == '@') ? arena_printf(arena, "./%s", word) : word;
+}
+
+bool settings_parse(Settings *settings, Arena *arena, OptionGroup groups, bool stops_at_operand,
+                    StringList words, StringList *others)
+{
+    bool ended = false;
+
+    for (int i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        const Option *option = ended ? NULL : find_option(groups, word);
+        if (option && !take_option(settings, option, words, &i))
+            return false;
+        if (option)
+            continue;
+        if (!ended && g_str_equal(word, "--")) {
+            while (++i < words.count)
+                VEC_PUSH(arena, others, as_operand(arena, words.items[i], stops_at_operand));
+            break;
+        }
+        if (!ended && is_long(word)) {
+            driver_fail(STATUS_USAGE, "unknown option %s; try --help", word);
+            return false;
+        }
+        ended |= stops_at_operand && word[0] != '-';
+        VEC_PUSH(arena, others, word);
+    }
+    return true;
+}
+
+bool settings_init(Settings *settings, Arena *arena, StringList *others)
+{
+    g_autofree char *flags = g_strdup(g_getenv("KAPOK_FLAGS"));
+    g_auto(GStrv) parts = NULL;
+    g_autoptr(GError) error = NULL;
+    StringList words = {0};
+
+    *settings = (Settings){.min_work = MIN_WORK_DEFAULT, .compiler = "gfortran", .format = "text"};
+    if (!flags || !*g_strstrip(flags))
+        return true;
+    if (!g_shell_parse_argv(flags, NULL, &parts, &error)) {
+        driver_fail(STATUS_USAGE, "KAPOK_FLAGS: %s", error->message);
+        return false;
+    }
+    for (char **part = parts; *part; part++)
+        VEC_PUSH(arena, &words, arena_strdup(arena, *part));
+    return settings_parse(settings, arena, OPTIONS_GENERAL, false, words, others);
+}
+
+void settings_print_help(OptionGroup groups)
+{
+    for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
+        const char *joint = is_long(option->name) ? "=" : " ";
+        g_autofree char *usage = g_strjoin(joint, option->name, option->value_name, NULL);
+        if (option->group & groups)
+            printf("  %-18s %s\n", usage, option->help);
+    }
+}
+
+PlanOptions settings_plan_options(const Settings *settings)
+{
+    return (PlanOptions){.roundoff = (int)settings->roundoff,
+                         .min_work = settings->min_work,
+                         .annotate_only = settings->annotate_only};
+}

@@ -1,0 +1,41 @@
+/* Kapok's own options. */
+#ifndef KAPOK_DRIVER_SETTINGS_H
+#define KAPOK_DRIVER_SETTINGS_H
+
+#include "plan/plan.h"
+
+/* A command takes the options of some of these groups. */
+typedef enum OptionGroup {
+    OPTIONS_GENERAL = 1 << 0, /* the only ones that KAPOK_FLAGS may hold */
+    OPTIONS_ANNOTATE = 1 << 1,
+    OPTIONS_TRANSLATE = 1 << 2,
+    OPTIONS_OUTPUT = 1 << 3,
+    OPTIONS_FORMAT = 1 << 4,
+    OPTIONS_EXPLAIN = 1 << 5,
+    OPTIONS_CONFIG = 1 << 6,
+} OptionGroup;
+
+typedef struct Settings {
+    int64_t roundoff, min_work;
+    bool strict, verbose, annotate_only, help, version;
+    const char *compiler;
+    const char *output, *output_folder;
+    bool diff, in_place;
+    const char *format;
+    bool fflags, libs;
+} Settings;
+
+/* Sets the defaults and reads KAPOK_FLAGS. The compiler's flags in it are added to `others`.
+ * Returns false after reporting wrong usage, as does the next function. */
+bool settings_init(Settings *settings, Arena *arena, StringList *others);
+
+/* Takes the options of those groups from `words`, and adds the rest to `others`. With
+ * `stops_at_operand`, everything from the first word that is no option is the rest. */
+bool settings_parse(Settings *settings, Arena *arena, OptionGroup groups, bool stops_at_operand,
+                    StringList words, StringList *others);
+
+void settings_print_help(OptionGroup groups);
+
+PlanOptions settings_plan_options(const Settings *settings);
+
+#endif
