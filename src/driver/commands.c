@@ -1,7 +1,5 @@
 #include "driver/commands.h"
 
-#include "program/intrinsic.h"
-
 #include <errno.h>
 #include <string.h>
 
@@ -38,7 +36,7 @@ static bool calls_out(const Unit *unit)
     VEC_EACH (each, unit->scope->symbols) {
         const Symbol *symbol = *each;
         if (symbol->kind == SYMBOL_PROCEDURE && !symbol->definition && !symbol->dummy &&
-            !symbol->pointer && !intrinsic_find(symbol->name))
+            !symbol->pointer && !symbol->intrinsic)
             return true;
     }
     return unit->scope->uses_unknown_module;

@@ -38,6 +38,7 @@ static const Flag table[] = {
     {"-fbackslash", SWITCH(backslash, true), true},
     {"-fpad-source", SWITCH(no_pad_source, false), false},
     {"-fdec", SWITCH(dec, true), true},
+    {"-fdec-structure", SWITCH(dec, true), false},
     {"-fopenmp", SWITCH(openmp, true), false},
     {"-fopenmp-simd", SWITCH(openmp_simd, true), false},
     {"-fopenacc", SWITCH(openacc, true), false},
