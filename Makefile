@@ -18,6 +18,12 @@ RUNTIME_SOURCES := $(wildcard runtime/*/*.c)
 RUNTIME_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/obj/%.o)
 UNIT_TESTS := $(patsubst testsuite/unit/%.c,$(BUILD)/unit/%,$(wildcard testsuite/unit/*.c))
 
+# Only the goals that set the machine up may start without the packages.
+ifeq ($(filter clean demo check setup% dist,$(MAKECMDGOALS)),)
+MISSING := $(shell mk/packages missing build)
+$(if $(MISSING),$(error Debian packages are missing: $(MISSING). `make setup` installs them))
+endif
+
 .PHONY: all clean unit-tests
 .DELETE_ON_ERROR:
 .SECONDARY:

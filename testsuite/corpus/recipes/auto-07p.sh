@@ -4,6 +4,8 @@ demos=(ab bvp cusp exp lrz pp2)
 
 build() {
     cd 07p || return
+    # The tarball lacks a folder that configure expects.
+    mkdir -p tek2ps && touch tek2ps/Makefile.in
     bash configure FC="$FC" FCFLAGS=-O2 --without-openmp --without-mpi --disable-plaut04 --disable-plaut
     make -C src
     for demo in "${demos[@]}"; do

@@ -10,13 +10,13 @@ build() {
 # Runs a test program in its source folder, with some lines as its input.
 try() { # PROGRAM [LINE...]
     echo "== $1"
-    (cd "$(dirname "$1")" && printf '%s\n' "${@:2}" | "$OLDPWD/build/$1.ex") || echo "status $?"
+    (cd "$(dirname "$1")" && printf '%s\n' "${@:2}" | "$OLDPWD/build/$1.ex")
 }
 
 exercise() {
     local matrix
     matrix=$(<INFO/saylr1)
-    for program in BLASSM/{mvec,tester} FORMATS/{un,fmt,rvbr} INOUT/chk ITSOL/{riters,rilut} \
+    for program in BLASSM/{mvec,tester} FORMATS/{un,chkfmt,rvbr} INOUT/chk ITSOL/{riters,rilut} \
         MATGEN/MISC/zlatev; do
         try "$program"
     done

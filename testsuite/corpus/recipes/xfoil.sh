@@ -3,7 +3,8 @@ read_flags+=(-fdefault-real-8 -Isrc -Iplotlib)
 
 build() {
     FFLAGS=-O2 make -C plotlib FC="$FC"
-    FFLAGS=-O2 make -C bin FC="$FC" xfoil
+    # Without a window xfoil divides by zero, so its traps are left off.
+    FFLAGS=-O2 make -C bin FC="$FC" xfoil CHK='-fbounds-check -finit-real=inf -fallow-argument-mismatch'
 }
 
 # A viscous polar, without graphics.
