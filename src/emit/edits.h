@@ -7,7 +7,7 @@
 #include <glib.h>
 
 typedef enum EditBase {
-    EDIT_SAVED_TEXT,   /* the file as the user saved it */
+    EDIT_SAVED_TEXT,   /* the file as the user saved it, unless it `needs_expansion` */
     EDIT_EXPANDED_TEXT /* SourceFile.text; line markers keep every line's origin */
 } EditBase;
 
@@ -35,8 +35,9 @@ void lines_append(Lines *lines, const Lines *more);
 Edits *edits_new(Arena *arena, const SourceFile *source, EditBase base);
 /* Whether lines can be put before and after that statement, and it can be replaced. */
 bool edits_can_reach(const SourceFile *source, EditBase base, const Origin *origin);
-/* Lines put at one place come out in the order of these calls. For an included statement the
- * place is the INCLUDE line. */
+/* Lines put at one place come out in the order of these calls, but those after a statement always
+ * precede those before the next. For an included statement the place is the INCLUDE line; under
+ * EDIT_SAVED_TEXT any origin has to be `in_saved`. */
 void edits_insert_before(Edits *edits, const Origin *origin, const Lines *lines);
 void edits_insert_after(Edits *edits, const Origin *origin, const Lines *lines);
 void edits_replace(Edits *edits, const Origin *first, const Origin *last, const Lines *lines);

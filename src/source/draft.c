@@ -178,6 +178,8 @@ static void note_line(Draft *draft, const Line *line, const char *at)
     g_array_append_val(draft->segments, segment);
     origin->last_line = line->origin.last_line;
     origin->end = line->origin.end;
+    origin->saved_end = line->origin.saved_end;
+    origin->in_saved &= line->origin.in_saved;
     origin->entangled |= origin->included != line->origin.included ||
                          origin->from_header != line->origin.from_header;
 }

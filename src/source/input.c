@@ -77,10 +77,71 @@ static InputFile open_text(const char *path, const char *text, size_t length)
     return (InputFile){content.begin, content.end, path, path, 1, 0};
 }
 
+/* Markers of the file's own would make the preprocessor's line numbers mean something else. */
+static void index_saved_lines(Input *input)
+{
+    const char *saved = input->source->saved;
+    Extent rest = source_content(saved, input->source->saved_length);
+
+    while (rest.begin < rest.end) {
+        const char *newline = memchr(rest.begin, '\n', (size_t)(rest.end - rest.begin));
+
+        if (source_is_marker(rest.begin)) {
+            input->saved_lines.count = 0;
+            return;
+        }
+        VEC_PUSH(input->arena, &input->saved_lines, (int)(rest.begin - saved));
+        rest.begin = newline ? newline + 1 : rest.end;
+    }
+    VEC_PUSH(input->arena, &input->saved_lines, (int)(rest.end - saved));
+}
+
+static int open_parentheses(Extent text)
+{
+    int count = 0;
+
+    for (const char *at = text.begin; at < text.end; at++)
+        count += (*at == '(') - (*at == ')');
+    return count;
+}
+
+/* The preprocessor joins lines at a backslash, in a comment, and in the arguments of a macro. */
+static bool expands_alone(Extent saved, Extent expanded)
+{
+    size_t length = (size_t)(saved.end - saved.begin);
+
+    if (expanded.end - expanded.begin == saved.end - saved.begin &&
+        memcmp(saved.begin, expanded.begin, length) == 0)
+        return true;
+    return !memchr(saved.begin, '\\', length) && !memmem(saved.begin, length, "/*", 2) &&
+           !memmem(saved.begin, length, "*/", 2) &&
+           open_parentheses(saved) == open_parentheses(expanded);
+}
+
+static void find_in_saved(Input *input, const InputFile *file, const Line *line)
+{
+    const SourceFile *source = input->source;
+    Origin *origin = &input->outermost;
+
+    origin->saved_begin = origin->begin;
+    origin->saved_end = origin->end;
+    origin->in_saved = source->text == source->saved;
+    if (file->header_depth || file->line < 1 || file->line >= input->saved_lines.count)
+        return;
+    origin->saved_begin = input->saved_lines.items[file->line - 1];
+    origin->saved_end = input->saved_lines.items[file->line];
+    Extent saved = {source->saved + origin->saved_begin, source->saved + origin->saved_end};
+    while (saved.end > saved.begin && (saved.end[-1] == '\n' || saved.end[-1] == '\r'))
+        saved.end--;
+    origin->in_saved = expands_alone(saved, (Extent){line->begin, line->end});
+}
+
 void input_start(Input *input, Arena *arena, SourceFile *source, const IncludedFiles *given)
 {
     *input = (Input){.arena = arena, .source = source, .given = given, .bytes = source->length};
     input->files[0] = open_text(source->path, source->text, source->length);
+    if (source->preprocessed && source->saved && !source->needs_expansion)
+        index_saved_lines(input);
 }
 
 static void take_line(Input *input, InputFile *file, Line *line)
@@ -93,7 +154,7 @@ static void take_line(Input *input, InputFile *file, Line *line)
     file->next = line->end + (newline != NULL);
     while (line->end > line->begin && line->end[-1] == '\r')
         line->end--;
-    if (input->depth == 0)
+    if (input->depth == 0) {
         input->outermost = (Origin){
             .begin = (int)(line->begin - source->text),
             .end = (int)(file->next - source->text),
@@ -101,6 +162,8 @@ static void take_line(Input *input, InputFile *file, Line *line)
             .ends_line = true,
             .from_header = file->header_depth && source->text != source->saved,
         };
+        find_in_saved(input, file, line);
+    }
     line->origin = input->outermost;
     line->origin.position = (Position){file->name, line->begin, file->line, 1};
     line->origin.last_line = file->line++;

@@ -26,6 +26,7 @@ typedef struct Input {
     Origin outermost; /* of the last line taken from the text itself */
     size_t bytes;
     int inclusions;
+    VEC(int) saved_lines; /* where each line of a preprocessed file begins, and its end */
 } Input;
 
 void input_start(Input *input, Arena *arena, SourceFile *source, const IncludedFiles *given);

@@ -86,12 +86,14 @@ static const char *divide(Reader *reader, const Line *line, const char *at, cons
     if (reader->code.text->len == 0)
         return next;
     if (!whole_lines && next < end && *next != '!') {
-        origin->end = offset;
+        origin->end = origin->saved_end = offset;
+        origin->in_saved &= !reader->source->preprocessed;
         origin->ends_line = false;
     }
     reader_begin(reader, line);
     if (!whole_lines) {
-        origin->begin = offset;
+        origin->begin = origin->saved_begin = offset;
+        origin->in_saved &= !reader->source->preprocessed;
         origin->starts_line = false;
     }
     return next;

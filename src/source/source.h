@@ -21,9 +21,12 @@ typedef struct Origin {
     int last_line;
     /* Its bytes in SourceFile.text. If it starts a line, `begin` is that line's first byte; if it
      * ends one, `end` is just past the newline; otherwise they are just past a semicolon. For an
-     * included statement these four fields describe the outermost INCLUDE line. */
+     * included statement all these fields describe the outermost INCLUDE line. */
     int begin, end;
     bool starts_line, ends_line;
+    /* The same two places in SourceFile.saved, if `in_saved` says that they are exactly known. */
+    int saved_begin, saved_end;
+    bool in_saved;
     bool included;    /* by an INCLUDE line */
     bool from_header; /* by #include: it is in SourceFile.text, but not in the file as saved */
     bool entangled;   /* it begins or ends between the continuation lines of something else */
