@@ -34,7 +34,7 @@ static void apply_attribute(const Resolver *resolver, Symbol *symbol, const Expr
     Name name = attribute_name(attribute);
     bool component = symbol->kind == SYMBOL_COMPONENT;
 
-    if (name_is(name, "dimension")) {
+    if (name_is(name, "dimension") || name_is(name, "array")) {
         if (attribute->args.count)
             symbol->details->shape = attribute->args;
     } else if (name_is(name, "parameter")) {

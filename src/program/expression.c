@@ -253,8 +253,10 @@ static void resolve_named_apply(const Resolver *resolver, Expr *expr, bool subro
     Symbol *symbol = scope_find(resolver, base->name, base->offset);
 
     refer(base, symbol);
-    if (!subroutine && symbol && is_object(symbol) && resolve_selection(resolver, expr))
+    if (!subroutine && symbol && is_object(symbol) && resolve_selection(resolver, expr)) {
+        symbol->details->is_referenced |= !resolver->in_directive;
         return;
+    }
     expr->name = base->name;
     if (!resolver->in_directive) {
         call_resolve_named(resolver, expr, symbol, subroutine);

@@ -209,6 +209,7 @@ void program_resolve(Program *program)
             unit_resolve_statements(*unit);
     }
     settle(program);
+    layouts_read(program);
 }
 
 static void note_global(Program *program, Name name)

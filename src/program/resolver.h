@@ -53,6 +53,8 @@ typedef struct CommonBlock {
     Name name;
     SymbolList members;
     Storage *storage;
+    Home home; /* by CMF$ COMMON */
+    const Stmt *directive;
 } CommonBlock;
 
 typedef struct Names {
@@ -86,6 +88,7 @@ typedef struct Globals {
     SymbolList callable;           /* the symbols that were given a definition */
     StringList binding_labels;     /* of the interface bodies */
     const Type *characters[CACHED_LENGTHS];
+    struct Layouts *layouts; /* NULL if there is no CMF$ directive */
     bool has_defined_io;
     bool exposed; /* an unknown module or an unreadable unit may reach any global entity */
 } Globals;
@@ -236,6 +239,9 @@ Expr *expr_substitute(const Resolver *resolver, const Expr *expr, const SymbolLi
 /* statement.c */
 void unit_resolve_statements(Unit *unit);
 void directive_resolve(Scope *scope, const Stmt *stmt);
+
+/* layout.c */
+void layouts_read(Program *program);
 
 /* storage.c */
 void storage_assign(Scope *scope);

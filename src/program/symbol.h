@@ -116,6 +116,7 @@ struct Symbol {
     int64_t offset;   /* bytes from the start of `storage` or of the parent type, or SIZE_UNKNOWN */
     Expr *value;      /* of a constant; an initial value; the selector of an associate name */
     bool associate;
+    const struct Layout *layout; /* program/layout.h; NULL unless a CMF$ directive gives one */
 
     /* Procedures */
     Unit *definition; /* the one readable body that a call reaches, or NULL */

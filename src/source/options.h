@@ -9,6 +9,9 @@
 typedef enum SourceForm { FORM_BY_SUFFIX, FORM_FIXED, FORM_FREE } SourceForm;
 typedef enum Choice { CHOICE_DEFAULT, CHOICE_NO, CHOICE_YES } Choice;
 
+/* Where CM Fortran keeps an array. HOME_INITIALIZED is HOME_CM with a copy for DATA. */
+typedef enum Home { HOME_BY_USE, HOME_FRONT_END, HOME_CM, HOME_INITIALIZED } Home;
+
 enum { UNLIMITED = -1 };
 
 typedef struct SourceOptions {
@@ -30,6 +33,13 @@ typedef struct SourceOptions {
     bool no_automatic, recursive, no_align_commons, pack_derived, stack_arrays;
     int max_stack_var_size; /* bytes; 0: the compiler's default */
     bool initializes_locals, checks_recursion, checks_at_run_time;
+
+    /* CM Fortran */
+    bool cm_fortran;       /* the dialect is read, whatever the suffix */
+    bool cm_shift_order;   /* CSHIFT and EOSHIFT take DIM before SHIFT */
+    bool cm_no_directives; /* CMF$ lines are comments */
+    Home cm_common_home;   /* of COMMON arrays that no directive places; 0: HOME_CM */
+    int cm_vector_length;  /* to which subgrids are padded; 0: none */
 
     /* Code */
     bool no_underscoring, second_underscore, f2c;
