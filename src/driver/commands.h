@@ -8,6 +8,7 @@
 int command_wrap(Driver *driver, StringList words);
 int command_translate(Driver *driver, StringList words);
 int command_explain(Driver *driver, StringList words);
+int command_verify(Driver *driver, StringList words);
 int command_config(Driver *driver, StringList words);
 
 /* Reads files and compiler flags. NULL, after a message, if they are wrong usage. */

@@ -15,6 +15,30 @@ GVariant *compiler_file_stamp(const char *path)
                          (gint64)status.st_mtim.tv_nsec);
 }
 
+static bool is_kapok(const char *path)
+{
+    struct stat own, other;
+
+    return stat("/proc/self/exe", &own) == 0 && stat(path, &other) == 0 &&
+           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+}
+
+const char *compiler_find(Arena *arena, const char *name)
+{
+    const char *found = string_take(arena, g_find_program_in_path(name));
+
+    if (!found || !is_kapok(found))
+        return found;
+    g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        found =
+            string_take(arena, g_find_program_in_path(arena_printf(arena, "%s/gfortran", *folder)));
+        if (found && !is_kapok(found))
+            return found;
+    }
+    return NULL;
+}
+
 /* With -S and an output name, the commands hold no temporary names. */
 static GVariant *question(Arena *arena, const char *path, StringList flags, bool *answered)
 {
@@ -101,7 +125,7 @@ static const Compiler *describe(Driver *driver, Compiler described, StringList f
 const Compiler *compiler_ask(Driver *driver, const char *name, StringList flags)
 {
     Arena *arena = driver->arena;
-    const char *found = string_take(arena, g_find_program_in_path(name));
+    const char *found = compiler_find(arena, name);
     Compiler compiler = {.path = found ? found : name};
     StringList target = {0};
 

@@ -15,6 +15,10 @@ typedef struct Compiler {
     bool fused_multiply_add;
 } Compiler;
 
+/* The absolute path of a program, or NULL. Kapok itself is passed over, under whatever name; for
+ * kapok-gfortran and the like the answer is gfortran. */
+const char *compiler_find(Arena *arena, const char *name);
+
 /* Of `flags`, only those that choose the target matter. Never NULL. */
 const Compiler *compiler_ask(Driver *driver, const char *name, StringList flags);
 

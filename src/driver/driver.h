@@ -8,6 +8,10 @@
 
 enum { STATUS_DONE, STATUS_ERRORS, STATUS_USAGE };
 
+/* While this is in the environment the wrapper only passes its command on. It is set for the
+ * programs that the wrapper runs, in case one of them leads back to it. */
+#define DRIVER_ACTIVE "KAPOK_ACTIVE"
+
 typedef struct Driver {
     Arena *arena;
     Settings settings;

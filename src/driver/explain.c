@@ -3,6 +3,7 @@
 #include "driver/commands.h"
 #include "driver/manifest.h"
 #include "driver/progress.h"
+#include "emit/emit.h"
 #include "report/explanation.h"
 
 /* The contents of the one file named, if it is an object or a linked program. */
@@ -33,6 +34,14 @@ static int load_binary(Loader *loader, Explanation *explanation, const char *pat
     return STATUS_DONE;
 }
 
+static void add_plan(Explanation *explanation, const FilePlan *plan)
+{
+    Text generated =
+        explanation->shows_code ? text_take(explanation->arena, emit_file(plan)) : (Text){0};
+
+    explanation_add(explanation, plan, generated.data);
+}
+
 static void explain_inputs(Loader *loader, Explanation *explanation)
 {
     Progress progress = progress_begin("planning", loader->inputs.count);
@@ -41,7 +50,7 @@ static void explain_inputs(Loader *loader, Explanation *explanation)
         const Input *input = *each;
         Arena *arena = arena_new();
         if (input->tree && !input->declarations_only)
-            explanation_add(explanation, loader_plan(loader, arena, input));
+            add_plan(explanation, loader_plan(loader, arena, input));
         else if (!input->declarations_only)
             explanation_skip(explanation, (Position){.file = input->path}, input_complaint(input));
         arena_free(arena);
@@ -55,7 +64,7 @@ int command_explain(Driver *driver, StringList words)
     const Invocation *invocation = command_parse_files(driver, words);
     ExplanationFormat *format = explanation_format(driver->settings.format);
     g_autoptr(Loader) loader = loader_new(driver);
-    Explanation explanation = {.arena = driver->arena};
+    Explanation explanation = {.arena = driver->arena, .shows_code = format == explanation_as_html};
     const char *path = NULL;
 
     if (!invocation)

@@ -3,6 +3,7 @@
 #include "driver/flags.h"
 #include "driver/jobs.h"
 #include "driver/modules.h"
+#include "driver/selection.h"
 
 /* Rewrites a resolved file in a dialect as plain Fortran with line markers. NULL if the file has
  * nothing of that dialect. */
@@ -242,7 +243,7 @@ static Planner *planner_for(Loader *loader, const Input *input)
 
 const FilePlan *loader_plan(Loader *loader, Arena *arena, const Input *input)
 {
-    return plan_file(planner_for(loader, input), arena, input->tree);
+    return selection_apply(arena, plan_file(planner_for(loader, input), arena, input->tree));
 }
 
 static const Unit *first_unreadable(UnitList units)

@@ -16,6 +16,9 @@ static const Command commands[] = {
     {"explain", "FILE... | PROGRAM", "say what becomes of each loop, and why",
      OPTIONS_GENERAL | OPTIONS_ANNOTATE | OPTIONS_OUTPUT | OPTIONS_FORMAT | OPTIONS_EXPLAIN,
      command_explain},
+    {"verify", "FILE... | --build=COMMAND --run=COMMAND",
+     "build and run both ways; compare results and times", OPTIONS_GENERAL | OPTIONS_VERIFY,
+     command_verify},
     {"config", "--fflags | --libs", "print what translated output needs to compile or link",
      OPTIONS_CONFIG, command_config},
 };
@@ -67,13 +70,13 @@ static int run_command(Driver *driver, const Command *command, StringList flags,
 /* The compiler's flags among Kapok's options go to the compiler too, so that both agree. */
 static int run_compiler(Driver *driver, const char *compiler, StringList flags, StringList words)
 {
-    g_autofree char *found = g_find_program_in_path(compiler);
+    const char *found = compiler_find(driver->arena, compiler);
     StringList all = {0};
 
     if (!found)
         return driver_fail(STATUS_USAGE, "%s is neither a command nor a compiler; try --help",
                            compiler);
-    words_add(driver->arena, &all, compiler, NULL);
+    words_add(driver->arena, &all, found, NULL);
     words_append(driver->arena, &all, flags);
     words_append(driver->arena, &all, words);
     return command_wrap(driver, all);

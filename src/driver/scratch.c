@@ -19,7 +19,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 }
 
 /* A compiler that is being stopped may still add a file. */
-static void remove_tree(const char *folder)
+void scratch_remove(const char *folder)
 {
     for (int i = 0; i < REMOVAL_ATTEMPTS; i++) {
         nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
@@ -87,7 +87,7 @@ int scratch_supervise(Driver *driver, ScratchWork *work, StringList words, const
     else
         status = await_worker(worker, &awaited);
     if (driver->scratch)
-        remove_tree(driver->scratch);
+        scratch_remove(driver->scratch);
     driver->scratch = NULL;
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (WIFSIGNALED(status) && sigismember(&awaited, WTERMSIG(status)))

@@ -13,6 +13,9 @@ int scratch_supervise(Driver *driver, ScratchWork *work, StringList words, const
 /* A path in a new folder of the scratch folder. Any thread may ask, with its own arena. */
 const char *scratch_path(Driver *driver, Arena *arena, const char *name);
 
+/* Removes a file, or a folder and all in it. */
+void scratch_remove(const char *folder);
+
 /* Runs a compiler, through a response file if the words are too many for a command line. */
 int scratch_run_compiler(Driver *driver, Process *process);
 

@@ -2,10 +2,11 @@
 
 #include "driver/driver.h"
 
+#include <inttypes.h>
 #include <stddef.h>
 #include <string.h>
 
-typedef enum ValueKind { VALUE_NONE, VALUE_NUMBER, VALUE_WORD } ValueKind;
+typedef enum ValueKind { VALUE_NONE, VALUE_NUMBER, VALUE_WORD, VALUE_LIST } ValueKind;
 
 typedef struct Option {
     const char *name, *value_name;
@@ -19,6 +20,7 @@ typedef struct Option {
 #define SWITCH(member) VALUE_NONE, offsetof(Settings, member), 0
 #define NUMBER(member, greatest) VALUE_NUMBER, offsetof(Settings, member), greatest
 #define WORD(member) VALUE_WORD, offsetof(Settings, member), 0
+#define LIST(member) VALUE_LIST, offsetof(Settings, member), 0
 
 static const Option options[] = {
     {"--roundoff", "0|1", OPTIONS_GENERAL, NUMBER(roundoff, 1),
@@ -38,6 +40,17 @@ static const Option options[] = {
     {"--format", "NAME", OPTIONS_FORMAT, WORD(format), "the form of the report; text by default"},
     {"--fflags", NULL, OPTIONS_CONFIG, SWITCH(fflags), "print the flags for compiling"},
     {"--libs", NULL, OPTIONS_CONFIG, SWITCH(libs), "print the flags for linking"},
+    {"--build", "COMMAND", OPTIONS_VERIFY, WORD(build),
+     "the shell command that builds the program"},
+    {"--run", "COMMAND", OPTIONS_VERIFY, WORD(run),
+     "the shell command that runs it; $PROGRAM is made of the files"},
+    {"--input", "FILE", OPTIONS_VERIFY, WORD(input), "its standard input"},
+    {"--compare", "FILE", OPTIONS_VERIFY, LIST(compare), "compare this file too; may be repeated"},
+    {"--ignore", "REGEX", OPTIONS_VERIFY, LIST(ignore),
+     "leave out lines that match; may be repeated"},
+    {"--tolerance", "X", OPTIONS_VERIFY, WORD(tolerance),
+     "let real numbers differ by this fraction"},
+    {"--threads", "N,...", OPTIONS_VERIFY, WORD(threads), "the numbers of threads to try"},
     {"--version", NULL, OPTIONS_GENERAL, SWITCH(version), "print Kapok's version"},
     {"--help", NULL, ~0, SWITCH(help), "print this summary"},
 };
@@ -59,7 +72,7 @@ static const Option *find_option(OptionGroup groups, const char *word)
 }
 
 /* Returns whether the option can have that value. */
-static bool store(Settings *settings, const Option *option, const char *value)
+static bool store(Settings *settings, Arena *arena, const Option *option, const char *value)
 {
     void *field = (char *)settings + option->field;
 
@@ -72,19 +85,23 @@ static bool store(Settings *settings, const Option *option, const char *value)
     case VALUE_WORD:
         *(const char **)field = value;
         return value && *value;
+    case VALUE_LIST:
+        words_add(arena, field, value, NULL);
+        return value && *value;
     }
     return false;
 }
 
 /* Reads the option at `*index`, and moves on to its value if that is a word of its own. */
-static bool take_option(Settings *settings, const Option *option, StringList words, int *index)
+static bool take_option(Settings *settings, Arena *arena, const Option *option, StringList words,
+                        int *index)
 {
     const char *equals = strchr(words.items[*index], '=');
     const char *value = equals ? equals + 1 : NULL;
 
     if (!value && option->kind != VALUE_NONE && *index + 1 < words.count)
         value = words.items[++*index];
-    if (store(settings, option, value))
+    if (store(settings, arena, option, value))
         return true;
     driver_fail(STATUS_USAGE, "%s takes %s", option->name,
                 option->value_name ? option->value_name : "no value");
@@ -105,7 +122,7 @@ bool settings_parse(Settings *settings, Arena *arena, OptionGroup groups, bool s
     for (int i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         const Option *option = ended ? NULL : find_option(groups, word);
-        if (option && !take_option(settings, option, words, &i))
+        if (option && !take_option(settings, arena, option, words, &i))
             return false;
         if (option)
             continue;
@@ -141,6 +158,25 @@ bool settings_init(Settings *settings, Arena *arena, StringList *others)
     for (char **part = parts; *part; part++)
         VEC_PUSH(arena, &words, arena_strdup(arena, *part));
     return settings_parse(settings, arena, OPTIONS_GENERAL, false, words, others);
+}
+
+const char *settings_spell(const Settings *settings, Arena *arena)
+{
+    GString *text = g_string_new(NULL);
+
+    for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
+        const void *field = (const char *)settings + option->field;
+        if (option->group != OPTIONS_GENERAL)
+            continue;
+        if (option->kind == VALUE_NONE && *(const bool *)field)
+            g_string_append_printf(text, " %s", option->name);
+        else if (option->kind == VALUE_NUMBER && *(const int64_t *)field >= 0)
+            g_string_append_printf(text, " %s=%" PRId64, option->name, *(const int64_t *)field);
+        else if (option->kind == VALUE_WORD && *(const char *const *)field)
+            g_string_append_printf(text, " %s=%s", option->name,
+                                   string_take(arena, g_shell_quote(*(const char *const *)field)));
+    }
+    return text_take(arena, text).data;
 }
 
 void settings_print_help(OptionGroup groups)

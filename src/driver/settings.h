@@ -13,6 +13,7 @@ typedef enum OptionGroup {
     OPTIONS_FORMAT = 1 << 4,
     OPTIONS_EXPLAIN = 1 << 5,
     OPTIONS_CONFIG = 1 << 6,
+    OPTIONS_VERIFY = 1 << 7,
 } OptionGroup;
 
 typedef struct Settings {
@@ -23,6 +24,8 @@ typedef struct Settings {
     bool diff, in_place;
     const char *format;
     bool fflags, libs;
+    const char *build, *run, *input, *tolerance, *threads;
+    StringList compare, ignore;
 } Settings;
 
 /* Sets the defaults and reads KAPOK_FLAGS. The compiler's flags in it are added to `others`.
@@ -33,6 +36,9 @@ bool settings_init(Settings *settings, Arena *arena, StringList *others);
  * `stops_at_operand`, everything from the first word that is no option is the rest. */
 bool settings_parse(Settings *settings, Arena *arena, OptionGroup groups, bool stops_at_operand,
                     StringList words, StringList *others);
+
+/* The general options as KAPOK_FLAGS would give them. */
+const char *settings_spell(const Settings *settings, Arena *arena);
 
 void settings_print_help(OptionGroup groups);
 

@@ -5,6 +5,7 @@
 #include "driver/modules.h"
 #include "driver/progress.h"
 #include "driver/scratch.h"
+#include "driver/selection.h"
 #include "emit/emit.h"
 
 /* For each part its new text, if any, and the modules for that; warnings; a module in conflict. */
@@ -208,7 +209,8 @@ static const char *outcome_key(const Whole *whole)
     VEC_EACH (part, whole->survey->parts)
         g_string_append_printf(roles, "%d%d", part->replaceable, part->unplanned);
     return variant_hash(whole->driver->arena,
-                        g_variant_new("(**s)", compiler_file_stamp("/proc/self/exe"),
+                        g_variant_new("(***s)", compiler_file_stamp("/proc/self/exe"),
+                                      text_to_variant(selection_state(whole->driver->arena)),
                                       manifest_to_variant(&whole->manifest), roles->str));
 }
 

@@ -6,9 +6,6 @@
 
 #include <unistd.h>
 
-/* Set for the programs that the wrapper runs, in case one of them leads back to it. */
-#define ACTIVE "KAPOK_ACTIVE"
-
 static const Invocation *parse(Driver *driver, StringList words)
 {
     return invocation_parse(driver->arena, words.items[0],
@@ -95,9 +92,9 @@ int command_wrap(Driver *driver, StringList words)
     const Invocation *invocation = parse(driver, words);
     const char *failure = NULL;
 
-    if (g_getenv(ACTIVE))
+    if (g_getenv(DRIVER_ACTIVE))
         return process_run_words(driver->arena, words);
-    g_setenv(ACTIVE, "1", TRUE);
+    g_setenv(DRIVER_ACTIVE, "1", TRUE);
     if (!can_take_over(invocation))
         return run_as_it_is(driver, invocation, words);
     int status = scratch_supervise(driver, take_over, words, &failure);

@@ -37,11 +37,13 @@ static void skip_unreadable(Explanation *explanation, UnitList units)
     }
 }
 
-void explanation_add(Explanation *explanation, const FilePlan *plan)
+void explanation_add(Explanation *explanation, const FilePlan *plan, const char *generated)
 {
     Arena *arena = explanation->arena;
+    ExplainedFile file = {plan->tree->source, generated, explanation->loops.count,
+                          plan->loops.count};
 
-    VEC_PUSH(arena, &explanation->trees, plan->tree);
+    VEC_PUSH(arena, &explanation->files, file);
     VEC_EACH (loop, plan->loops) {
         LoopPlan kept = {.unit = loop->unit,
                          .loop = loop->loop,
@@ -81,7 +83,9 @@ ExplanationFormat *explanation_format(const char *name)
     static const struct {
         const char *name;
         ExplanationFormat *format;
-    } formats[] = {{"text", explanation_as_text}, {"json", explanation_as_json}};
+    } formats[] = {{"text", explanation_as_text},
+                   {"json", explanation_as_json},
+                   {"html", explanation_as_html}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (g_str_equal(formats[i].name, name))

@@ -10,16 +10,23 @@ typedef struct Skipped {
     const char *reason;
 } Skipped;
 
+typedef struct ExplainedFile {
+    const SourceFile *source;
+    const char *generated; /* NULL if it is unchanged, or its code is not to be shown */
+    int first_loop, loop_count;
+} ExplainedFile;
+
 /* It outlives the plans, but not their trees. */
 typedef struct Explanation {
     Arena *arena;
-    VEC(const Tree *) trees;
+    bool shows_code;
+    VEC(ExplainedFile) files;
     VEC(LoopPlan) loops;
     VEC(Skipped) skipped;
 } Explanation;
 
 /* Adds the file's loops and its unreadable units. */
-void explanation_add(Explanation *explanation, const FilePlan *plan);
+void explanation_add(Explanation *explanation, const FilePlan *plan, const char *generated);
 void explanation_skip(Explanation *explanation, Position position, const char *reason);
 
 const char *explanation_status_name(LoopStatus status);
@@ -27,7 +34,7 @@ const char *explanation_status_name(LoopStatus status);
 const char *explanation_summary(const Explanation *explanation);
 
 typedef GString *ExplanationFormat(const Explanation *explanation);
-ExplanationFormat explanation_as_text, explanation_as_json;
+ExplanationFormat explanation_as_text, explanation_as_json, explanation_as_html;
 
 /* NULL if no format has that name. */
 ExplanationFormat *explanation_format(const char *name);

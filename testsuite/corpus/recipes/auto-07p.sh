@@ -6,7 +6,8 @@ build() {
     cd 07p || return
     # The tarball lacks a folder that configure expects.
     mkdir -p tek2ps && touch tek2ps/Makefile.in
-    bash configure FC="$FC" FCFLAGS=-O2 --without-openmp --without-mpi --disable-plaut04 --disable-plaut
+    bash configure FC="$FC" FFLAGS="-O2 -std=legacy" FCFLAGS="-O2 -std=legacy" \
+        --without-openmp --without-mpi --disable-plaut04 --disable-plaut
     make -C src
     for demo in "${demos[@]}"; do
         (cd "demos/$demo" && "$FC" -O2 "$demo".f90 ../../lib/*.o -o "$demo.exe")

@@ -1,0 +1,255 @@
+/* kapok verify: builds and runs a program both ways, and finds the cause of a difference. */
+#include "driver/commands.h"
+#include "driver/scratch.h"
+#include "driver/selection.h"
+#include "driver/trial.h"
+
+#include <math.h>
+
+/* A race need not show in every run. */
+enum { TIMED_RUNS = 2, HUNTING_RUNS = 4, MOST_THREADS = 4096 };
+enum { PATIENCE_FACTOR = 20, PATIENCE_SECONDS = 30 };
+
+typedef struct Verification {
+    Trial trial;
+    VEC(int) threads;
+    Side plain, kapok;
+    Outcome wanted;
+    bool broken; /* a build or a run could not be made, and that has been said */
+} Verification;
+
+static bool read_threads(Verification *verification, const char *list)
+{
+    Arena *arena = verification->trial.driver->arena;
+    int cores = MAX(2, (int)g_get_num_processors());
+    g_auto(GStrv) parts = g_strsplit(list ? list : "", ",", -1);
+    gint64 count = 0;
+
+    for (int threads = 1; !list && threads < 2 * cores; threads *= 2)
+        VEC_PUSH(arena, &verification->threads, MIN(threads, cores));
+    for (char **part = parts; *part; part++) {
+        if (!g_ascii_string_to_signed(*part, 10, 1, MOST_THREADS, &count, NULL))
+            return !driver_fail(STATUS_USAGE, "--threads takes numbers such as 1,2,4");
+        VEC_PUSH(arena, &verification->threads, (int)count);
+    }
+    return true;
+}
+
+static bool read_comparison(Driver *driver, Comparison *comparison)
+{
+    const Settings *settings = &driver->settings;
+    char *end = "";
+
+    if (settings->tolerance)
+        comparison->tolerance = g_ascii_strtod(settings->tolerance, &end);
+    if (*end || !isfinite(comparison->tolerance) || comparison->tolerance < 0)
+        return !driver_fail(STATUS_USAGE, "--tolerance takes a number such as 1e-12");
+    VEC_EACH (pattern, settings->ignore) {
+        g_autoptr(GError) error = NULL;
+        GRegex *compiled = g_regex_new(*pattern, G_REGEX_RAW, 0, &error);
+        if (!compiled)
+            return !driver_fail(STATUS_USAGE, "--ignore: %s", error->message);
+        VEC_PUSH(driver->arena, &comparison->ignored, compiled);
+    }
+    return true;
+}
+
+static bool read_settings(Verification *verification)
+{
+    Trial *trial = &verification->trial;
+    Settings *settings = &trial->driver->settings;
+    Arena *arena = trial->driver->arena;
+    const char *compiler = compiler_find(arena, settings->compiler);
+
+    if (settings->build ? trial->arguments.count || !settings->run : !trial->arguments.count)
+        return !driver_fail(STATUS_USAGE, "verify takes either files, or --build and --run");
+    if (!compiler)
+        return !driver_fail(STATUS_USAGE, "there is no compiler %s", settings->compiler);
+    settings->compiler = compiler;
+    trial->input = settings->input ? text_read(arena, settings->input) : text_of("");
+    if (!trial->input.data)
+        return !driver_fail(STATUS_USAGE, "cannot read %s", settings->input);
+    return read_threads(verification, settings->threads) &&
+           read_comparison(trial->driver, &trial->comparison);
+}
+
+/* Runs until a run differs from `wanted`, and returns how. `seconds` is lowered to the best. */
+static const char *hunt(Verification *verification, const Side *side, const Outcome *wanted,
+                        int threads, int runs, double *seconds)
+{
+    const char *difference = NULL;
+    Outcome got;
+
+    while (runs-- && !difference && !verification->broken) {
+        verification->broken = !trial_run(&verification->trial, side, threads, &got);
+        if (verification->broken)
+            break;
+        difference = trial_difference(&verification->trial, wanted, &got);
+        *seconds = fmin(*seconds, got.seconds);
+    }
+    return difference;
+}
+
+/* Nothing can be learnt from a program that fails, or does not repeat itself. */
+static bool run_plain(Verification *verification)
+{
+    Trial *trial = &verification->trial;
+    Outcome *wanted = &verification->wanted;
+
+    if (!trial_build(trial, &verification->plain, NULL) ||
+        !trial_run(trial, &verification->plain, 1, wanted))
+        return false;
+    if (wanted->status) {
+        fwrite(wanted->errors.data, 1, wanted->errors.length, stderr);
+        return !driver_fail(STATUS_USAGE, "without Kapok the run ends with status %d",
+                            wanted->status);
+    }
+    for (int i = 0; i < wanted->files.count; i++)
+        if (!wanted->files.items[i].data)
+            return !driver_fail(STATUS_USAGE, "without Kapok the run writes no %s",
+                                trial->driver->settings.compare.items[i]);
+    trial->patience = PATIENCE_SECONDS + PATIENCE_FACTOR * wanted->seconds;
+    const char *difference =
+        hunt(verification, &verification->plain, wanted, 1, TIMED_RUNS - 1, &wanted->seconds);
+    if (difference) {
+        printf("Two runs without Kapok differ in %s\n", difference);
+        driver_fail(STATUS_USAGE, "leave out lines such as timings with --ignore");
+    }
+    return !difference && !verification->broken;
+}
+
+static bool agrees_under(Verification *verification, const char *flag, int threads)
+{
+    Side plain = {.flag = flag}, kapok = {.flag = flag, .through_kapok = true};
+    Outcome wanted;
+    double seconds = 0;
+
+    return trial_build(&verification->trial, &plain, NULL) &&
+           trial_run(&verification->trial, &plain, 1, &wanted) &&
+           trial_build(&verification->trial, &kapok, NULL) &&
+           !hunt(verification, &kapok, &wanted, threads, HUNTING_RUNS, &seconds) &&
+           !verification->broken;
+}
+
+static bool blame_compiler(Verification *verification, int threads)
+{
+    static const struct {
+        const char *flag, *cause;
+    } causes[] = {
+        {"-ffp-contract=off", "FMA contraction"},
+        {"-fno-tree-vectorize", "vector math"},
+        {"-ffp-contract=off -fno-tree-vectorize", "FMA contraction and vector math"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
+        if (agrees_under(verification, causes[i].flag, threads)) {
+            printf("The cause is the compiler's %s: with %s both builds agree.\n", causes[i].cause,
+                   causes[i].flag);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the results differ with only the first `count` loops parallel, where `*built` were. */
+static bool differs_with(Verification *verification, SelectedLoops loops, int *built, int count,
+                         int threads)
+{
+    Arena *arena = verification->trial.driver->arena;
+    StringList sources = {0};
+    double seconds = 0;
+
+    for (int i = MIN(*built, count); i < MAX(*built, count); i++)
+        words_add(arena, &sources, path_name(loops.items[i].source), NULL);
+    *built = count;
+    verification->broken |=
+        !selection_restrict(arena, verification->kapok.selection, loops, count) ||
+        !trial_build(&verification->trial, &verification->kapok, &sources);
+    return hunt(verification, &verification->kapok, &verification->wanted, threads, HUNTING_RUNS,
+                &seconds);
+}
+
+static void name_culprit(const SelectedLoop *loop)
+{
+    printf("%s:%d: this loop changes the results: %s\n", loop->file, loop->line, loop->reason);
+    if (loop->directive_line)
+        printf("%s:%d: check that this directive is true\n", loop->file, loop->directive_line);
+}
+
+static void bisect(Verification *verification, SelectedLoops loops, int threads)
+{
+    int built = loops.count, good = 0, bad = loops.count;
+
+    printf("Looking for the cause among %d parallel loops.\n", loops.count);
+    if (!loops.count || differs_with(verification, loops, &built, 0, threads)) {
+        puts("The results differ even with every loop serial.");
+        return;
+    }
+    while (bad - good > 1 && !verification->broken) {
+        int middle = (good + bad) / 2;
+        *(differs_with(verification, loops, &built, middle, threads) ? &bad : &good) = middle;
+    }
+    if (!verification->broken)
+        name_culprit(&loops.items[bad - 1]);
+}
+
+/* Rounding that the compiler chose shows on every number of threads; a race need not. */
+static void diagnose(Verification *verification, SelectedLoops loops, int threads, bool always)
+{
+    bisect(verification, loops, threads);
+    if (!always || verification->broken || blame_compiler(verification, threads))
+        return;
+    if (verification->trial.driver->settings.roundoff)
+        puts("--roundoff=1 regroups sums, which changes their last digits; try --tolerance.");
+}
+
+static int compare_runs(Verification *verification, SelectedLoops loops)
+{
+    const char *first_difference = NULL;
+    int differing = 0, telling = 0;
+
+    printf("%7s %9s %9s  results\n%7s %9.3f\n", "threads", "seconds", "speed-up", "plain",
+           verification->wanted.seconds);
+    VEC_EACH (threads, verification->threads) {
+        double seconds = INFINITY;
+        const char *difference = hunt(verification, &verification->kapok, &verification->wanted,
+                                      *threads, TIMED_RUNS, &seconds);
+        if (verification->broken)
+            return STATUS_USAGE;
+        printf("%7d %9.3f %9.2f  %s\n", *threads, seconds, verification->wanted.seconds / seconds,
+               difference ? "DIFFERENT" : "the same");
+        differing += difference != NULL;
+        telling = difference ? *threads : telling;
+        first_difference = first_difference ? first_difference : difference;
+    }
+    if (!first_difference)
+        return STATUS_DONE;
+    printf("The first difference is in %s\n", first_difference);
+    diagnose(verification, loops, telling, differing == verification->threads.count);
+    return STATUS_ERRORS;
+}
+
+static int verify(Driver *driver, StringList words)
+{
+    Verification verification = {.trial = {.driver = driver, .arguments = words},
+                                 .kapok.through_kapok = true};
+
+    if (!read_settings(&verification) || !trial_begin(&verification.trial) ||
+        !run_plain(&verification) || !trial_build(&verification.trial, &verification.kapok, NULL))
+        return STATUS_USAGE;
+    if (!selection_was_used(driver->arena, verification.kapok.selection))
+        return driver_fail(STATUS_USAGE, "the build compiled nothing through Kapok; it must call "
+                                         "$FC, or gfortran by that name");
+    SelectedLoops loops = selection_noted(driver->arena, verification.kapok.selection);
+    printf("Built both ways; %d loop%s in parallel.\n", loops.count,
+           loops.count == 1 ? " runs" : "s run");
+    return compare_runs(&verification, loops);
+}
+
+int command_verify(Driver *driver, StringList words)
+{
+    const char *failure = NULL;
+    int status = scratch_supervise(driver, verify, words, &failure);
+
+    return failure ? driver_fail(STATUS_USAGE, "%s", failure) : status;
+}
