@@ -203,6 +203,16 @@ static void add_folders(const Invocation *invocation, const Compiler *compiler, 
     words_add(invocation->arena, folders, driver_own_path(invocation->arena, "include"), NULL);
 }
 
+static void add_decks(Arena *arena, const Settings *settings, SourceOptions *options)
+{
+    options->decks =
+        settings->decks || settings->deck_libraries.count || settings->deck_flags.count;
+    options->deck_flags = settings->deck_flags;
+    words_append(arena, &options->deck_libraries, settings->deck_libraries);
+    words_add(arena, &options->deck_libraries, driver_own_path(arena, "include/kapok/bos.deck"),
+              NULL);
+}
+
 const SourceOptions *flags_for_source(Driver *driver, const Invocation *invocation,
                                       const Argument *source)
 {
@@ -215,6 +225,7 @@ const SourceOptions *flags_for_source(Driver *driver, const Invocation *invocati
     words_append(arena, &flags, invocation_select(invocation, ROLE_SEARCH));
     SourceOptions *options = flags_interpret(arena, flags, compiler);
     add_folders(invocation, compiler, &options->include_folders);
+    add_decks(arena, &driver->settings, options);
     options->preprocessor = invocation_command(invocation, ROLE_CODE | ROLE_SEARCH);
     if (source->language)
         words_add(arena, &options->preprocessor, "-x", source->language, NULL);

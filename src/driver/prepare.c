@@ -72,7 +72,7 @@ static Prepared prepare(const Request *request, Loader *loader)
     prepared.errors = loader_messages(loader, SEVERITY_ERROR);
     if (!input->source) {
         prepared.failure = input_complaint(input);
-        prepared.refused = !argument_is_native(request->source);
+        prepared.refused = !argument_is_native(request->source) || input->options->decks;
         return prepared;
     }
     prepared.refused = input->source->needs_expansion && input->reading.errors;

@@ -31,6 +31,10 @@ static const Option options[] = {
     {"--verbose", NULL, OPTIONS_GENERAL, SWITCH(verbose), "say what is rebuilt or left, and why"},
     {"--compiler", "NAME", OPTIONS_GENERAL, WORD(compiler),
      "the compiler, where none is named; gfortran by default"},
+    {"--decks", NULL, OPTIONS_GENERAL, SWITCH(decks), "obey HISTORIAN's directives, such as *CA"},
+    {"--deck-library", "FILE", OPTIONS_GENERAL, LIST(deck_libraries),
+     "take common decks from FILE; implies --decks"},
+    {"--deck-define", "FLAG", OPTIONS_GENERAL, LIST(deck_flags), "as *DF FLAG; implies --decks"},
     {"--annotate-only", NULL, OPTIONS_ANNOTATE, SWITCH(annotate_only),
      "only add OpenMP directives; no runtime is needed"},
     {"-o", "FILE", OPTIONS_OUTPUT, WORD(output), "write to FILE, not to standard output"},
@@ -185,7 +189,7 @@ void settings_print_help(OptionGroup groups)
         const char *joint = is_long(option->name) ? "=" : " ";
         g_autofree char *usage = g_strjoin(joint, option->name, option->value_name, NULL);
         if (option->group & groups)
-            printf("  %-18s %s\n", usage, option->help);
+            printf("  %-19s %s\n", usage, option->help);
     }
 }
 

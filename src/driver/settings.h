@@ -19,6 +19,8 @@ typedef enum OptionGroup {
 typedef struct Settings {
     int64_t roundoff, min_work;
     bool strict, verbose, annotate_only, help, version;
+    bool decks;
+    StringList deck_libraries, deck_flags;
     const char *compiler;
     const char *output, *output_folder;
     bool diff, in_place;

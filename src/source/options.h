@@ -23,6 +23,8 @@ typedef struct SourceOptions {
     StringList preprocessor; /* the command, with its flags, to which "-E FILE" is added */
     StringList include_folders;
     bool backslash, no_pad_source, dec, openmp, openmp_simd, openacc;
+    bool decks; /* lines such as "*CA NAME" are HISTORIAN's directives, not comments */
+    StringList deck_libraries, deck_flags;
 
     /* Types: the kind that each default or written kind becomes; 0 leaves it alone. */
     int default_integer, default_real, default_double;

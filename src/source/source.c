@@ -1,5 +1,6 @@
 #include "source/source.h"
 
+#include "source/deck.h"
 #include "source/file.h"
 #include "source/reader.h"
 
@@ -91,6 +92,8 @@ SourceFile *source_read(Arena *arena, const char *path, const SourceOptions *opt
     source->length = source->saved_length;
     if (!fault)
         fault = preprocess(arena, source);
+    if (!fault && options->decks && !deck_expand(arena, source, diagnostics))
+        return NULL;
     return finish(arena, source, NULL, fault, diagnostics);
 }
 
