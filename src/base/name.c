@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { RECENT_COUNT = 4096 };
+enum { RECENT_COUNT = 4096, CHUNK_BYTES = 1 << 16 };
 
 static bool is_spelled(Name name, const char *text, size_t length)
 {
@@ -13,7 +13,19 @@ static bool is_spelled(Name name, const char *text, size_t length)
     return !name[length];
 }
 
-/* GLib's table takes a lock, so each thread remembers the names that it met lately. */
+static Name intern(const char *lower)
+{
+    static GMutex lock;
+    static GStringChunk *names;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+
+    (void)locker;
+    if (!names)
+        names = g_string_chunk_new(CHUNK_BYTES);
+    return g_string_chunk_insert_const(names, lower);
+}
+
+/* The table takes a lock, so each thread remembers the names that it met lately. */
 Name name_intern(const char *text, size_t length)
 {
     static _Thread_local Name recent[RECENT_COUNT];
@@ -24,7 +36,7 @@ Name name_intern(const char *text, size_t length)
     Name *slot = &recent[hash % RECENT_COUNT];
     if (!*slot || !is_spelled(*slot, text, length)) {
         g_autofree char *lower = g_ascii_strdown(text, (gssize)length);
-        *slot = g_intern_string(lower);
+        *slot = intern(lower);
     }
     return *slot;
 }

@@ -63,7 +63,9 @@ static void read_code(Reader *reader, const Line *line, const Fields *fields)
             return;
         }
     }
-    if (fields->stray && reader_include(reader, line, line->begin, fields->end))
+    /* gfortran lets INCLUDE begin in the margin. */
+    if ((fields->stray || fields->continuation) &&
+        reader_include(reader, line, line->begin, fields->end))
         return;
     if (fields->stray || (fields->continuation && fields->labelled)) {
         reader_begin(reader, line);

@@ -28,22 +28,19 @@ static void check_length(Reader *reader, const Line *line, const char *code_end)
 void free_form_read(Reader *reader, const Line *line)
 {
     const char *at = skip_blanks(line->begin, line->end);
+    bool conditional = at < line->end && *at == '!';
 
-    if (at < line->end && *at == '!')
+    if (conditional)
         at = conditional_code(reader, line, at);
     if (!at || at == line->end || reader_include(reader, line, at, line->end))
         return;
     if (!reader->code.continues) {
         reader_begin(reader, line);
     } else {
-        const char *rest = skip_blanks(at + (*at == '&'), line->end);
-        /* gfortran takes a lone "&" between continued lines for a comment. */
-        if (!draft_in_literal(&reader->code) && (rest == line->end || *rest == '!'))
-            return;
         reader_continue(reader, line);
         if (*at == '&')
             at++;
-        else if (!draft_in_literal(&reader->code))
+        else if (!conditional && !draft_in_literal(&reader->code))
             draft_pad(&reader->code, 1);
     }
     check_length(reader, line, reader_add(reader, line, at, line->end));

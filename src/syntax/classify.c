@@ -26,9 +26,11 @@ static const char *assignment_sign(const char *at)
     }
 }
 
-static bool is_loop(const char *at, const char *sign)
+/* In fixed form only the comma tells DO I = 1, N and PARAMETER A = 1, B = 2 from assignments. */
+static bool is_list(const char *at, const char *sign)
 {
-    return g_str_has_prefix(at, "do") && *code_find(sign, ",") == ',';
+    return (g_str_has_prefix(at, "do") || g_str_has_prefix(at, "parameter")) &&
+           *code_find(sign, ",") == ',';
 }
 
 static bool has_colons(const char *at)
@@ -187,28 +189,36 @@ static void scan_format(Scanner *scanner, const char *begin)
 }
 
 /* What the keyword means in this place, and before this text. */
-static int refine(Scanner *scanner, Keyword keyword, const char *begin, Context context)
+static Keyword refine(Scanner *scanner, Keyword keyword, const char *begin, Context context)
 {
     char next = scanner_peek(scanner);
 
     switch (keyword.token) {
     case TOKEN_TYPE:
-        return next == '(' ? TOKEN_DECLARE : TOKEN_TYPE;
+        if (scanner->file->options->dec && next != ',' && *code_skip_name(scanner->at) == ',')
+            return (Keyword){TOKEN_IO_FORMAT, "write"};
+        return (Keyword){next == '(' ? TOKEN_DECLARE : TOKEN_TYPE, keyword.name};
+    case TOKEN_IO:
+        if (next == '(' && g_str_has_prefix(code_skip_group(scanner->at), "//"))
+            keyword.token = TOKEN_IO_FORMAT;
+        return keyword;
     case TOKEN_GUARD:
         if (context == CONTEXT_GUARDS || *begin != 't')
-            return TOKEN_GUARD;
+            return keyword;
         scanner->at = begin + strlen("type");
-        return TOKEN_TYPE;
+        return (Keyword){TOKEN_TYPE, "type"};
     case TOKEN_PROCEDURES:
-        return context == CONTEXT_BINDINGS    ? TOKEN_BINDING
-               : context == CONTEXT_INTERFACE ? TOKEN_PROCEDURES
-                                              : TOKEN_DECLARE;
+        if (context != CONTEXT_INTERFACE)
+            keyword.token = context == CONTEXT_BINDINGS ? TOKEN_BINDING : TOKEN_DECLARE;
+        return keyword;
     case TOKEN_ATTRIBUTE:
-        return context == CONTEXT_BINDINGS ? TOKEN_BINDING : TOKEN_ATTRIBUTE;
+        return context == CONTEXT_BINDINGS ? (Keyword){TOKEN_BINDING, keyword.name} : keyword;
     case TOKEN_IO_UNIT:
-        return next == '(' && !*code_skip_group(scanner->at) ? TOKEN_IO : TOKEN_IO_UNIT;
+        if (next == '(' && !*code_skip_group(scanner->at))
+            keyword.token = TOKEN_IO;
+        return keyword;
     default:
-        return keyword.token;
+        return keyword;
     }
 }
 
@@ -274,13 +284,14 @@ static bool scan_start(Scanner *scanner, Context context)
     const char *begin = scanner->at, *sign = assignment_sign(begin);
     bool executable = context != CONTEXT_BINDINGS && context != CONTEXT_COMPONENTS;
 
-    if (sign && executable && !is_loop(begin, sign)) {
+    if (sign && executable && !is_list(begin, sign)) {
         scanner_push(scanner, TOKEN_ASSIGNMENT, begin);
         return false;
     }
     Keyword keyword = sign && executable && scanner_take(scanner, "do") ? (Keyword){TOKEN_DO, "do"}
                                                                         : scan_keyword(scanner);
-    int token = refine(scanner, keyword, begin, context);
+    keyword = refine(scanner, keyword, begin, context);
+    int token = keyword.token;
     if (token == 0 || (token == TOKEN_END && name_is(keyword.name, "end") && *scanner->at)) {
         fail_unknown(scanner, begin);
     } else if (token == TOKEN_HEADING) {
@@ -288,7 +299,7 @@ static bool scan_start(Scanner *scanner, Context context)
     } else if (token == TOKEN_DECLARE) {
         scan_declaration(scanner, begin, context);
     } else {
-        scanner_push_name(scanner, token, begin, token == TOKEN_TYPE ? "type" : keyword.name);
+        scanner_push_name(scanner, token, begin, keyword.name);
         return scan_tail(scanner, token, begin);
     }
     return false;

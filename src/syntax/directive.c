@@ -19,39 +19,44 @@ bool directive_is(const Directive *directive, Dialect dialect, const char *name)
     return directive->dialect == dialect && !directive->error && name_is(directive->name, name);
 }
 
-/* The end of the name if it comes next, or NULL. */
-static const char *match(Scanner *scanner, const char *name, bool whole_word)
+/* The end of the name if the code at `at` spells it, or NULL. `names` is a list that starts with
+ * it. With `loose` a name may be broken anywhere, as it can be at the end of a line. */
+static const char *match(const char *at, const char *names, bool loose)
 {
-    const char *begin = scanner->at;
-    bool taken = scanner_take(scanner, name);
-    const char *end = scanner->at;
-
-    scanner->at = begin;
-    return taken && !(whole_word && code_is_name(*end)) ? end : NULL;
+    for (bool gap = true; *names && *names != ','; names++) {
+        if (*names != ' ') {
+            at += *at == ' ' && (gap || loose);
+            if (*at++ != *names)
+                return NULL;
+        }
+        gap = *names == ' ';
+    }
+    return at;
 }
 
 /* Takes the longest name of the dialect. Returns its form, or NULL. */
 static const DirectiveForm *take_name(Scanner *scanner, Directive *directive)
 {
     const DialectSyntax *syntax = dialect_syntax(directive->dialect);
-    bool whole_word = !syntax->open_mp_style || scanner->file->form == FORM_FREE;
-    const char *prefix = syntax->open_mp_style && scanner_take(scanner, "end") ? "end " : "";
-    const char *longest = scanner->at;
+    bool loose = syntax->open_mp_style, whole_word = !loose || scanner->file->form == FORM_FREE;
+    const char *after_end = loose ? match(scanner->at, "end", true) : NULL;
+    const char *begin = after_end ? after_end : scanner->at;
     const DirectiveForm *found = NULL;
 
     for (const DirectiveForm *form = syntax->forms; form->names; form++) {
-        g_auto(GStrv) names = g_strsplit(form->names, ",", -1);
+        for (const char *name = form->names; *name; name += *name == ',') {
+            const char *end = match(begin, name, loose);
+            int length = (int)strcspn(name, ",");
 
-        for (char **name = names; *name; name++) {
-            const char *end = match(scanner, *name, whole_word);
-            if (end && end > longest) {
-                longest = end;
+            if (end && end > scanner->at && !(whole_word && code_is_name(*end))) {
+                scanner->at = end;
                 found = form;
-                directive->name = name_of(arena_printf(scanner->arena, "%s%s", prefix, *name));
+                directive->name = name_of(
+                    arena_printf(scanner->arena, "%s%.*s", after_end ? "end " : "", length, name));
             }
+            name += length;
         }
     }
-    scanner->at = longest;
     return found;
 }
 

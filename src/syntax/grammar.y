@@ -9,6 +9,10 @@
 %start_symbol input
 
 %include {
+#ifndef NDEBUG
+#define NDEBUG /* leaves out lemon's tracing */
+#endif
+
 #include "syntax/parser.h"
 
 #include <stdlib.h>

@@ -199,6 +199,19 @@ Stmt *node_call(Parser *parser, Token keyword, Expr *procedure)
     return stmt;
 }
 
+/* DEC's OPEN has specifiers without a value. */
+static void settle_switch(Expr *specifier)
+{
+    static const char *const switches[] = {"readonly", "shared", "noshared", NULL};
+
+    if (specifier->kind == EXPR_NAME && !specifier->keyword &&
+        g_strv_contains(switches, specifier->name))
+        *specifier = (Expr){.kind = EXPR_LOGICAL,
+                            .offset = specifier->offset,
+                            .keyword = specifier->name,
+                            .value = 1};
+}
+
 Stmt *node_io(Parser *parser, Token keyword, ExprList specifiers, ExprList items)
 {
     Stmt *stmt = node_items(parser, STMT_IO, keyword, items);
@@ -207,6 +220,8 @@ Stmt *node_io(Parser *parser, Token keyword, ExprList specifiers, ExprList items
     for (int i = 0; i < specifiers.count; i++) {
         Expr *specifier = specifiers.items[i];
 
+        if (i > 0 && name_is(keyword.name, "open"))
+            settle_switch(specifier);
         if (!specifier->keyword && i > 1)
             parser_fail(parser, specifier->offset, "syntax error: this specifier needs a keyword");
         if (!specifier->keyword)

@@ -135,6 +135,27 @@ static void add_with_kind(Scanner *scanner, int kind, const char *begin, Expr *l
     add_literal(scanner, kind, begin, literal);
 }
 
+/* Under -fdec "8E" is "8E0". */
+static void add_bare_exponent(Scanner *scanner, const char *begin)
+{
+    Expr *real = literal_real(scanner, begin, scanner->at);
+
+    real->text = arena_printf(scanner->arena, "%s0", real->text);
+    add_literal(scanner, TOKEN_CONSTANT, begin, real);
+    if (!scanner->file->options->dec)
+        scanner_fail(scanner, real->offset, "syntax error: this exponent has no digits");
+}
+
+/* Outside a list of arguments %LOC is a function. */
+static void add_percent(Scanner *scanner, const char *begin)
+{
+    int kind = previous(scanner);
+    bool operand = !follows_designator(scanner) && kind != TOKEN_LP && kind != TOKEN_COMMA;
+
+    if (!operand || !g_str_has_prefix(scanner->at, "loc"))
+        scanner_push(scanner, TOKEN_PERCENT, begin);
+}
+
 static void add_logical(Scanner *scanner, const char *begin)
 {
     Expr *literal = literal_new(scanner, EXPR_LOGICAL, begin);
@@ -254,6 +275,7 @@ void scan_token(Scanner *scanner)
         add_with_kind(scanner, TOKEN_CONSTANT, begin, real);
         return;
     }
+    (digits ("." [0-9]*)? | "." digits) [edq] { add_bare_exponent(scanner, begin); return; }
     (".true." | ".false.") kind? { add_logical(scanner, begin); return; }
     ((digits | name) "_")? ['] { add_string(scanner, begin); return; }
     [bozx] ['] {
@@ -297,7 +319,7 @@ void scan_token(Scanner *scanner)
     "::" { scanner_push(scanner, TOKEN_COLONS, begin); return; }
     "=" { scanner_push(scanner, TOKEN_EQUALS, begin); return; }
     "=>" { scanner_push(scanner, TOKEN_ARROW, begin); return; }
-    "%" { scanner_push(scanner, TOKEN_PERCENT, begin); return; }
+    "%" { add_percent(scanner, begin); return; }
     [&$] { scanner_push(scanner, TOKEN_AMPERSAND, begin); return; }
     * { add_stray(scanner, begin); return; }
     */
