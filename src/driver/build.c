@@ -7,35 +7,50 @@
 #include <errno.h>
 #include <string.h>
 
-/* With the runtime's names weak, the object links without it, and then runs serially. */
-static Text note_text(Driver *driver, const Record *record)
-{
-    GString *text = g_string_new(NULL);
+enum { NOTE_TYPE = 0x4b };
 
-    g_string_printf(text,
-                    ".pushsection " BINARY_NOTE_SECTION ",\"\",%%note\n"
-                    ".balign 4\n.long 6, %zu, 3\n.asciz \"Kapok\"\n.balign 4\n.ascii \"%s\"\n"
-                    ".popsection\n",
-                    strlen(record->digest), record->digest);
-    for (const char *const *name = emit_runtime_symbols(record_options(driver, record)); *name;
-         name++)
-        g_string_append_printf(text, ".weak %s\n", *name);
-    return text_take(driver->arena, text);
+/* An ELF note: the lengths of its owner's name and its contents, its type, and those two. */
+static Text note_of(Arena *arena, const char *digest)
+{
+    static const char owner[8] = "Kapok";
+    const guint32 header[] = {strlen(owner) + 1, strlen(digest), NOTE_TYPE};
+    GString *note = g_string_new_len((const char *)header, sizeof header);
+
+    g_string_append_len(note, owner, sizeof owner);
+    return text_take(arena, g_string_append(note, digest));
 }
 
-static StringList note_flags(Arena *arena, const Compiler *compiler, Text note, const char *path)
+/* Returns what went wrong, or NULL. */
+static const char *add_note(Driver *driver, Arena *arena, const Record *record, const char *object,
+                            const char *const *weakened)
 {
-    StringList flags = {0};
+    const char *note = scratch_path(driver, arena, "note");
+    Process process = {.captures = true};
 
-    if (compiler->is_gnu && text_write(note, path))
-        words_add(arena, &flags, "-Xassembler", path, NULL);
-    return flags;
+    if (!text_write(note_of(arena, record->digest), note))
+        return g_strerror(errno);
+    words_add(arena, &process.words, "objcopy", "--add-section",
+              arena_printf(arena, BINARY_NOTE_SECTION "=%s", note), NULL);
+    for (; weakened && *weakened; weakened++)
+        words_add(arena, &process.words, "--weaken-symbol", *weakened, NULL);
+    words_add(arena, &process.words, object, NULL);
+    return process_run(arena, &process) == 0 ? NULL : process_complaint(arena, &process);
 }
 
-StringList build_note_flags(Driver *driver, const Record *record)
+/* The note is added to a copy, so that the user's object is never half written. */
+const char *build_note_object(Driver *driver, const Record *record, const char *object)
 {
-    return note_flags(driver->arena, record_compiler(driver, record), note_text(driver, record),
-                      scratch_path(driver, driver->arena, "note.s"));
+    Arena *arena = driver->arena;
+    const char *copy = scratch_path(driver, arena, "noted.o");
+    Text text = text_read(arena, object);
+
+    if (!text.data || !text_write(text, copy))
+        return g_strerror(errno);
+    const char *failure = add_note(driver, arena, record, copy, NULL);
+    if (failure)
+        return failure;
+    text = text_read(arena, copy);
+    return text.data && text_write(text, object) ? NULL : g_strerror(errno);
 }
 
 Build *build_new(Driver *driver, const Record *record, Text text, ModuleFiles modules)
@@ -47,10 +62,10 @@ Build *build_new(Driver *driver, const Record *record, Text text, ModuleFiles mo
                      .compiler = record_compiler(driver, record),
                      .text = text,
                      .modules = modules,
-                     .note = note_text(driver, record),
+                     .runtime_symbols = emit_runtime_symbols(record_options(driver, record)),
                      .object = scratch_path(driver, arena, path_rename(arena, record->path, ".o"))};
     build->key =
-        variant_hash(arena, g_variant_new("(***)", text_to_variant(build->note),
+        variant_hash(arena, g_variant_new("(***)", string_to_variant(record->digest),
                                           text_to_variant(text), modules_to_variant(modules)));
     return build;
 }
@@ -100,7 +115,7 @@ static bool lay_out(const Driver *driver, Arena *arena, Build *build, const char
     return place(arena, build, folder, path_name(build->record->path), build->text);
 }
 
-/* Link-time optimization would postpone the assembler, and with it the note. */
+/* Link-time optimization would lose the note, and make weak names strong again. */
 static StringList command(Arena *arena, const Build *build, const char *folder)
 {
     const Record *record = build->record;
@@ -109,19 +124,17 @@ static StringList command(Arena *arena, const Build *build, const char *folder)
 
     words_add(arena, &words, record->compiler, NULL);
     words_append(arena, &words, record->flags);
-    if (*record->folder)
+    if (*record->folder && build->compiler->is_gnu)
         words_add(arena, &words,
                   arena_printf(arena, "-fdebug-prefix-map=%s=%s", folder, record->folder), NULL);
-    words_append(arena, &words,
-                 note_flags(arena, build->compiler, build->note,
-                            arena_printf(arena, "%s.s", build->object)));
     words_add(arena, &words, "-w", "-fno-lto", "-nocpp", "-c", "-x", "f95",
               strchr("-@", *name) ? arena_printf(arena, "./%s", name) : name, "-o", build->object,
               NULL);
     return words;
 }
 
-static bool compile(const Driver *driver, Arena *arena, Build *build)
+/* With the runtime's names weak, the object links without it, and then runs serially. */
+static bool compile(Driver *driver, Arena *arena, Build *build)
 {
     const char *folder = work_folder(arena, build);
     Process process = {.words = command(arena, build, folder), .folder = folder, .captures = true};
@@ -133,6 +146,10 @@ static bool compile(const Driver *driver, Arena *arena, Build *build)
     if (process_run(arena, &process) != 0)
         return fail(build, "the compiler rejected generated code",
                     process_complaint(arena, &process));
+    const char *failure =
+        add_note(driver, arena, build->record, build->object, build->runtime_symbols);
+    if (failure)
+        return fail(build, "cannot mark the object", failure);
     Text object = text_read(arena, build->object);
     if (binary_kind(object) != BINARY_OBJECT)
         return fail(build, "the compiler made no usable object", "64-bit ELF is needed");

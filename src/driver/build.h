@@ -11,7 +11,7 @@ typedef struct Build {
     const Compiler *compiler;
     Text text;
     ModuleFiles modules;
-    Text note;
+    const char *const *runtime_symbols;
     const char *key;               /* of the object in the cache */
     const char *object;            /* where it is put */
     char failure[LONGEST_FAILURE]; /* empty if there was none */
@@ -25,8 +25,8 @@ bool build_run(Driver *driver, Build *build);
 /* Puts the cached object with that key at `path`, if there is one. */
 bool build_restore(const Driver *driver, Arena *arena, const char *key, const char *path);
 
-/* The flags that make the assembler put a record's digest into an object. None if the compiler
- * cannot be told to. */
-StringList build_note_flags(Driver *driver, const Record *record);
+/* Puts a record's digest into the object that the compiler made of the original. Returns what went
+ * wrong, or NULL. */
+const char *build_note_object(Driver *driver, const Record *record, const char *object);
 
 #endif

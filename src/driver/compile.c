@@ -25,6 +25,12 @@ static const char *object_path(const Compilation *compilation)
                : path_rename(compilation->driver->arena, compilation->source->word, ".o");
 }
 
+static bool makes_object(const Compilation *compilation)
+{
+    return compilation->invocation->stage <= STAGE_OBJECT &&
+           !path_is_special(object_path(compilation));
+}
+
 static bool is_expanded(const Compilation *compilation)
 {
     const Record *record = compilation->prepared.record;
@@ -49,20 +55,13 @@ static const char *obstacle(const Compilation *compilation)
 {
     const Invocation *invocation = compilation->invocation;
 
-    if (invocation->stage > STAGE_OBJECT || path_is_special(object_path(compilation)))
+    if (!makes_object(compilation))
         return "no object file is asked for";
     VEC_EACH (argument, invocation->arguments)
         if (argument->role == ROLE_SIDE_EFFECT)
             return arena_printf(invocation->arena, "%s is about the original's own code",
                                 argument->word);
     return NULL;
-}
-
-/* Whether the original's object can carry the record's digest. */
-static bool is_noted(const Compilation *compilation)
-{
-    return compilation->prepared.record && !*compilation->prepared.failure &&
-           !obstacle(compilation) && !optimizes_at_link(compilation->invocation);
 }
 
 /* The compiler reads the lowered text as if it stood beside the source. */
@@ -109,6 +108,15 @@ static void add_own_includes(const Compilation *compilation, StringList *words)
         words_add(arena, words, "-I", folder, NULL);
 }
 
+static bool is_gnu(const Compilation *compilation)
+{
+    const Invocation *invocation = compilation->invocation;
+
+    return compiler_ask(compilation->driver, invocation->compiler,
+                        invocation_select(invocation, ROLE_CODE))
+        ->is_gnu;
+}
+
 static int run_original(const Compilation *compilation, Pass pass)
 {
     Driver *driver = compilation->driver;
@@ -125,10 +133,8 @@ static int run_original(const Compilation *compilation, Pass pass)
     if (compilation->output)
         words_add(driver->arena, &process.words, "-o", compilation->output, NULL);
     if (pass == PASS_CHECK)
-        words_add(driver->arena, &process.words, "-fsyntax-only", NULL);
-    else if (is_noted(compilation))
-        words_append(driver->arena, &process.words,
-                     build_note_flags(driver, compilation->prepared.record));
+        words_add(driver->arena, &process.words, "-fsyntax-only",
+                  is_gnu(compilation) ? NULL : "-Qunused-arguments", NULL);
     int status = scratch_run_compiler(driver, &process);
     if (status && process.captures)
         process_replay(&process);
@@ -152,8 +158,7 @@ static bool fall_back(const Compilation *compilation, const char *reason)
 {
     if (!*reason || driver_fall_back(compilation->driver, compilation->source->word, reason))
         return true;
-    if (compilation->invocation->stage <= STAGE_OBJECT &&
-        !path_is_special(object_path(compilation)))
+    if (makes_object(compilation))
         unlink(object_path(compilation));
     return false;
 }
@@ -182,22 +187,31 @@ static int first_pass(Compilation *compilation, Pass pass)
                : STATUS_ERRORS;
 }
 
+/* Puts the digest into the original's object; or returns why not. */
+static const char *note_original(const Compilation *compilation)
+{
+    if (*compilation->prepared.failure)
+        return compilation->prepared.failure;
+    if (obstacle(compilation))
+        return obstacle(compilation);
+    if (optimizes_at_link(compilation->invocation))
+        return "-flto hides it from link-time analysis";
+    return build_note_object(compilation->driver, compilation->prepared.record,
+                             object_path(compilation));
+}
+
 /* An object without the note must not be taken for the record's. */
 static void file_object(const Compilation *compilation)
 {
     Driver *driver = compilation->driver;
     Product product = compilation->product;
 
-    if (!is_noted(compilation) && !*product.text_hash) {
-        product.digest = "";
-        product.modules = (ModuleFiles){0};
-        if (!*product.failure)
-            product.failure = obstacle(compilation) ? obstacle(compilation)
-                                                    : "-flto hides it from link-time analysis";
-    }
-    if (compilation->invocation->stage <= STAGE_OBJECT &&
-        !path_is_special(object_path(compilation)))
-        product_store(driver, &product, text_read(driver->arena, object_path(compilation)));
+    if (!makes_object(compilation))
+        return;
+    const char *failure = *product.text_hash ? NULL : note_original(compilation);
+    if (failure)
+        product = (Product){.path = product.path, .failure = failure};
+    product_store(driver, &product, text_read(driver->arena, object_path(compilation)));
 }
 
 /* Returns whether the object is now that of the generated text. */

@@ -159,6 +159,8 @@ SourceOptions *flags_interpret(Arena *arena, StringList flags, const Compiler *c
     const char *meanings[G_N_ELEMENTS(table)] = {0};
     GString *meaning = g_string_new(NULL);
 
+    /* flang has no limit on the lines of free form. */
+    options->free_line_length = compiler->is_gnu ? 0 : UNLIMITED;
     if (is_fast(flags)) {
         apply(arena, options, "-ffast-math", meanings);
         apply(arena, options, "-fno-protect-parens", meanings);

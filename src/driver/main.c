@@ -70,13 +70,14 @@ static int run_command(Driver *driver, const Command *command, StringList flags,
 /* The compiler's flags among Kapok's options go to the compiler too, so that both agree. */
 static int run_compiler(Driver *driver, const char *compiler, StringList flags, StringList words)
 {
+    g_autofree char *first = g_find_program_in_path(compiler);
     const char *found = compiler_find(driver->arena, compiler);
     StringList all = {0};
 
     if (!found)
         return driver_fail(STATUS_USAGE, "%s is neither a command nor a compiler; try --help",
                            compiler);
-    words_add(driver->arena, &all, found, NULL);
+    words_add(driver->arena, &all, g_strcmp0(found, first) == 0 ? compiler : found, NULL);
     words_append(driver->arena, &all, flags);
     words_append(driver->arena, &all, words);
     return command_wrap(driver, all);

@@ -22,15 +22,46 @@ static StringList recorded_flags(const Request *request, const SourceFile *sourc
     const char *form = source->form == FORM_FREE ? "free" : "fixed";
 
     words_add(arena, &flags, arena_printf(arena, "-f%s-form", form), NULL);
-    if (source->needs_expansion && source->line_length == UNLIMITED)
+    if (!source->needs_expansion ||
+        (source->form == FORM_FREE && source->options->free_line_length))
+        return flags;
+    if (source->line_length == UNLIMITED)
         words_add(arena, &flags, arena_printf(arena, "-f%s-line-length-none", form), NULL);
-    else if (source->needs_expansion)
+    else
         words_add(arena, &flags,
                   arena_printf(arena, "-f%s-line-length-%d", form, source->line_length), NULL);
     return flags;
 }
 
-static Record *make_record(const Request *request, const Input *input)
+/* flang's module files need those that they were made with. */
+static ModuleFiles modules_on_disk(const Loader *loader)
+{
+    ModuleFiles modules = {0};
+
+    VEC_EACH (module, loader->modules)
+        if (*module->hash)
+            VEC_PUSH(loader->driver->arena, &modules, *module);
+    return modules;
+}
+
+static bool has_macro_line(const char *text)
+{
+    return g_regex_match_simple("^[ \t]*#[ \t]*[a-z]", text,
+                                G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+/* gfortran ignores such lines in a file that it does not preprocess; flang obeys them. */
+static bool is_misread(Driver *driver, const Record *record)
+{
+    if (record->preprocessed || record_compiler(driver, record)->is_gnu)
+        return false;
+    VEC_EACH (file, record->includes)
+        if (has_macro_line(file->text))
+            return true;
+    return has_macro_line(record->text.data);
+}
+
+static Record *make_record(const Request *request, const Loader *loader, const Input *input)
 {
     Driver *driver = request->driver;
     const SourceFile *source = input->source;
@@ -46,7 +77,7 @@ static Record *make_record(const Request *request, const Input *input)
                        .flags = flags,
                        .text = {source->text, source->length},
                        .includes = source->includes,
-                       .modules = input->modules,
+                       .modules = compiler->is_gnu ? input->modules : modules_on_disk(loader),
                        .roundoff = driver->settings.roundoff,
                        .min_work = driver->settings.min_work,
                        .preprocessed = source->preprocessed,
@@ -76,10 +107,12 @@ static Prepared prepare(const Request *request, Loader *loader)
         return prepared;
     }
     prepared.refused = input->source->needs_expansion && input->reading.errors;
-    prepared.record = make_record(request, input);
+    prepared.record = make_record(request, loader, input);
     prepared.written = modules_named(arena, input->tree).written;
     prepared.unreadable = describe(arena, input_unreadable_unit(input));
-    if (request->plans && !prepared.refused)
+    if (is_misread(request->driver, prepared.record))
+        prepared.failure = "it has lines for the preprocessor; give -cpp";
+    else if (request->plans && !prepared.refused)
         prepared.generated = text_take(arena, emit_file(loader_plan(loader, arena, input)));
     prepared.warnings = loader_messages(loader, SEVERITY_WARNING);
     return prepared;

@@ -33,9 +33,12 @@ Manifest whole_manifest(const Survey *survey)
 }
 
 /* A copied routine may use modules that the file itself does not. Only those that are read go
- * into the build, so that a change to any other leaves the cached object valid. */
+ * into the build, so that a change to any other leaves the cached object valid; but the
+ * module files of flang need each other. */
 static ModuleFiles modules_read(const Loader *loader, Arena *arena, const Input *input, Text text)
 {
+    if (!record_compiler(loader->driver, input->record)->is_gnu)
+        return loader->modules;
     Diagnostics ignored = {.arena = arena};
     const SourceFile *source =
         loader->modules.count ? source_from_text(arena, input->path, text.data, text.length,
@@ -155,7 +158,7 @@ static bool analyse(Whole *whole, const char *key)
     Arena *arena = whole->driver->arena;
     const char *failure = NULL;
 
-    driver_note(whole->driver, "analysing %d files together", whole->survey->parts.count);
+    driver_note(whole->driver, "analysing the whole program");
     whole->progress = progress_begin("planning", whole->survey->parts.count);
     g_autoptr(GVariant) analysis =
         process_isolate(arena, analyse_in_child, whole, ANALYSIS_TYPE, &failure);

@@ -1,0 +1,73 @@
+#!/bin/bash
+# translate, explain and config.
+. "$(dirname "$0")/driver/common.sh"
+
+like "--version" "$(kapok --version)" '^kapok [0-9.]+$'
+exits "no command" 2 kapok
+exits "an unknown command" 2 kapok transmogrify alone.f90
+for wrong in --roundoff=2 --min-work=x --strict=1 --frobnicate --format=json -q '-o x --diff' -I; do
+    # shellcheck disable=SC2086
+    exits "translate refuses $wrong" 2 kapok translate alone.f90 $wrong
+done
+exits "no files" 2 kapok explain
+exits "a missing file" 2 kapok explain missing.f
+exits "an unknown format" 2 kapok explain --format=pdf alone.f90
+exits "a program that Kapok did not link" 2 kapok explain "$KAPOK"
+exits "wrong KAPOK_FLAGS" 2 env KAPOK_FLAGS=--diff kapok translate alone.f90
+
+manual=$(cat "$ROOT"/man/*.1)
+for command in '' $(kapok --help | sed -n 's/^  \([a-z]\+\) .*/\1/p'); do
+    missing=$(kapok $command --help | sed -n 's/^  -\([-a-z]*\).*/\1/p' | while read -r option; do
+        grep -qE -- "(Fl|,|\\|) $option( |$)|-$option" <<<"$manual" || echo "-$option"
+    done)
+    is "the manual has every option of kapok $command" "$missing" ""
+done
+
+kapok translate alone.f90 >printed.f90
+eval "gfortran $(kapok config --fflags) printed.f90 $(kapok config --libs) -o translated"
+parallel_alone "translated output" ./translated
+kapok translate alone.f90 -o written.f90 && kapok translate alone.f90 step.f90 -d new/folder
+ok "-o" cmp printed.f90 written.f90
+ok "-d" cmp printed.f90 new/folder/alone.f90
+ok "a file with nothing to change is copied" cmp step.f90 new/folder/step.f90
+exits "two files of one name" 2 kapok translate step.f90 new/folder/step.f90 -d out
+cp alone.f90 patched.f90 && kapok translate --diff patched.f90 | patch -sp0
+ok "--diff" cmp printed.f90 patched.f90
+cp alone.f90 real.f90 && chmod 640 real.f90 && ln -s real.f90 link.f90
+kapok translate --in-place link.f90
+ok "--in-place follows a link" cmp printed.f90 real.f90
+is "and keeps the mode" "$(stat -c %a real.f90)" 640
+kapok translate --annotate-only alone.f90 -o annotated.f90 && gfortran -fopenmp annotated.f90
+parallel_alone "--annotate-only" ./a.out
+exits "is refused where it would wake a line" 1 kapok translate --annotate-only annotated.f90
+ok "unless that is meant" kapok translate --annotate-only -fopenmp annotated.f90
+
+loops() { # JQ-FILTER ARGUMENT...
+    kapok explain --format=json "${@:2}" 2>/dev/null | jq -c "$1"
+}
+is "JSON" "$(loops '[.loops[] | [.file, .line, .unit, .status, .variable, .source.line]]' alone.f90)" \
+    '[["alone.f90",3,"alone","parallel",null,null],["alone.f90",6,"alone","serial","a",7]]'
+like "text" "$(kapok explain alone.f90)" \
+    'alone.f90:6: serial \(alone\): .*alone.f90:7: a\(i\) = .*2 loops: 1 parallel'
+is "the files form one program" "$(loops '.loops[0].status' main.f90 step.f90)" '"parallel"'
+sed 's/a(i-1)/a(i-BACK)/' alone.f90 >macro.F90
+is "-D" "$(loops '.loops[1].status' -DBACK=0 macro.F90)$(loops '.loops[1].status' -D BACK=1 macro.F90)" \
+    '"parallel""serial"'
+
+{ printf 'subroutine broken\n  x = (1 +\nend\n' && cat alone.f90; } >partly.f90
+is "a faulty unit is skipped, and the rest is read" \
+    "$(loops '[.skipped[].line, .loops[0].status]' partly.f90)" '[2,"parallel"]'
+exits "it is an error" 1 env KAPOK_FLAGS= kapok translate partly.f90 -o lenient.f90
+like "with its place" "$OUTPUT" '^partly.f90:2:[0-9]+: error: '
+kapok translate partly.f90 -o strict.f90 2>/dev/null
+is "after which only --strict writes nothing" "$(ls lenient.f90 strict.f90 2>/dev/null)" lenient.f90
+
+name=$'<b>"caf\xe9.f90'
+{ echo '! </p><script>alert(1)</script>' && cat alone.f90; } >"$name"
+is "JSON takes any name" "$(loops '.loops[0].file' "$name")" '"<b>\"café.f90"'
+page=$(kapok explain --format=html "$name")
+unlike "source text stays text in the page" "$page" '<script|<b>"'
+is "every link of the page has its target" \
+    "$(comm -23 <(grep -oP 'href="#\K[^"]*' <<<"$page" | sort -u) <(grep -oP ' id="\K[^"]*' <<<"$page" | sort))" ""
+like "the page links the dependence and the generated code" "$page" 'href="#s0-8".*href="#g0-4"'
+done_testing
