@@ -31,7 +31,7 @@ format:
 
 lint: tidy
 	clang-format --dry-run -Werror $(C_FILES)
-	mandoc -Tlint $(wildcard man/*.[1-9])
+	cd man && mandoc -Tlint *.[1-9]
 	shellcheck --severity=warning $(SCRIPTS)
 
 tidy: $(TIDIED)

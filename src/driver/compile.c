@@ -75,7 +75,7 @@ static bool add_expanded_source(const Compilation *compilation, StringList *word
     words_append(arena, words,
                  invocation_select(compilation->invocation, ROLE_SEARCH | ROLE_MODULE_FOLDER |
                                                                 ROLE_WARNING | ROLE_MESSAGE |
-                                                                ROLE_SIDE_EFFECT | ROLE_STAGE));
+                                                                ROLE_SIDE_EFFECT));
     words_append(arena, words, record->flags);
     words_add(arena, words, "-nocpp", "-x", "f95", path, NULL);
     return text_write(record->text, path);
@@ -84,7 +84,7 @@ static bool add_expanded_source(const Compilation *compilation, StringList *word
 static void add_source(const Compilation *compilation, StringList *words)
 {
     const Invocation *invocation = compilation->invocation;
-    Role others = ROLES_INPUT | ROLE_LANGUAGE | ROLE_OUTPUT | ROLE_LINK | ROLE_LIBRARY;
+    Role others = ROLES_INPUT | ROLE_LANGUAGE | ROLE_STAGE | ROLE_OUTPUT | ROLE_LINK | ROLE_LIBRARY;
 
     words_append(invocation->arena, words, invocation_select(invocation, ROLES_ALL & ~others));
     if (compilation->source->language)
@@ -117,6 +117,21 @@ static bool is_gnu(const Compilation *compilation)
         ->is_gnu;
 }
 
+/* gfortran names a dependency file by -c and -o even in a check; flang warns of an idle -c. */
+static void add_goal(const Compilation *compilation, Pass pass, StringList *words)
+{
+    const Invocation *invocation = compilation->invocation;
+
+    if (pass != PASS_CHECK || is_gnu(compilation)) {
+        words_append(invocation->arena, words, invocation_select(invocation, ROLE_STAGE));
+        words_add(invocation->arena, words, invocation->stage == STAGE_LINK ? "-c" : NULL, NULL);
+    }
+    if (compilation->output)
+        words_add(invocation->arena, words, "-o", compilation->output, NULL);
+    if (pass == PASS_CHECK)
+        words_add(invocation->arena, words, "-fsyntax-only", NULL);
+}
+
 static int run_original(const Compilation *compilation, Pass pass)
 {
     Driver *driver = compilation->driver;
@@ -128,13 +143,7 @@ static int run_original(const Compilation *compilation, Pass pass)
     else if (!add_expanded_source(compilation, &process.words))
         return driver_fail(STATUS_ERRORS, "%s: %s", driver->scratch, g_strerror(errno));
     add_own_includes(compilation, &process.words);
-    if (compilation->invocation->stage == STAGE_LINK)
-        words_add(driver->arena, &process.words, "-c", NULL);
-    if (compilation->output)
-        words_add(driver->arena, &process.words, "-o", compilation->output, NULL);
-    if (pass == PASS_CHECK)
-        words_add(driver->arena, &process.words, "-fsyntax-only",
-                  is_gnu(compilation) ? NULL : "-Qunused-arguments", NULL);
+    add_goal(compilation, pass, &process.words);
     int status = scratch_run_compiler(driver, &process);
     if (status && process.captures)
         process_replay(&process);

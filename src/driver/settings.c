@@ -164,21 +164,36 @@ bool settings_init(Settings *settings, Arena *arena, StringList *others)
     return settings_parse(settings, arena, OPTIONS_GENERAL, false, words, others);
 }
 
+/* The values that an option has been given; an empty one for a switch that is on. */
+static StringList option_values(const Settings *settings, Arena *arena, const Option *option)
+{
+    const void *field = (const char *)settings + option->field;
+    StringList values = {0};
+
+    if (option->kind == VALUE_LIST)
+        return *(const StringList *)field;
+    if (option->kind == VALUE_WORD)
+        words_add(arena, &values, *(const char *const *)field, NULL);
+    else if (option->kind == VALUE_NUMBER && *(const int64_t *)field >= 0)
+        words_add(arena, &values, arena_printf(arena, "%" PRId64, *(const int64_t *)field), NULL);
+    else if (option->kind == VALUE_NONE && *(const bool *)field)
+        words_add(arena, &values, "", NULL);
+    return values;
+}
+
 const char *settings_spell(const Settings *settings, Arena *arena)
 {
     GString *text = g_string_new(NULL);
 
     for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
-        const void *field = (const char *)settings + option->field;
-        if (option->group != OPTIONS_GENERAL)
-            continue;
-        if (option->kind == VALUE_NONE && *(const bool *)field)
+        StringList values = option->group == OPTIONS_GENERAL
+                                ? option_values(settings, arena, option)
+                                : (StringList){0};
+        VEC_EACH (value, values) {
             g_string_append_printf(text, " %s", option->name);
-        else if (option->kind == VALUE_NUMBER && *(const int64_t *)field >= 0)
-            g_string_append_printf(text, " %s=%" PRId64, option->name, *(const int64_t *)field);
-        else if (option->kind == VALUE_WORD && *(const char *const *)field)
-            g_string_append_printf(text, " %s=%s", option->name,
-                                   string_take(arena, g_shell_quote(*(const char *const *)field)));
+            if (**value)
+                g_string_append_printf(text, "=%s", string_take(arena, g_shell_quote(*value)));
+        }
     }
     return text_take(arena, text).data;
 }

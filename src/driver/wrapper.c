@@ -87,12 +87,19 @@ static int take_over(Driver *driver, StringList words)
                                            : compile_each(driver, invocation);
 }
 
+/* CMake puts its launcher before every command of a link step. */
+static bool is_other_tool(const char *program)
+{
+    return g_regex_match_simple("(^|[-/])(ar|ranlib|strip|cmake|dsymutil)(-[0-9]+)?$", program,
+                                G_REGEX_RAW, 0);
+}
+
 int command_wrap(Driver *driver, StringList words)
 {
     const Invocation *invocation = parse(driver, words);
     const char *failure = NULL;
 
-    if (g_getenv(DRIVER_ACTIVE))
+    if (g_getenv(DRIVER_ACTIVE) || is_other_tool(words.items[0]))
         return process_run_words(driver->arena, words);
     g_setenv(DRIVER_ACTIVE, "1", TRUE);
     if (!can_take_over(invocation))

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-package=lapack
+export package=lapack
 
 build() {
     cp make.inc.example make.inc
