@@ -1,5 +1,6 @@
 #include "driver/loader.h"
 
+#include "dialect/ol2.h"
 #include "driver/flags.h"
 #include "driver/jobs.h"
 #include "driver/modules.h"
@@ -10,6 +11,7 @@
 typedef GString *Lowering(const Tree *tree, Diagnostics *diagnostics);
 
 static Lowering *const lowerings[] = {
+    ol2_lower,
     NULL,
 };
 

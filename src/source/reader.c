@@ -171,6 +171,8 @@ void reader_read(Arena *arena, SourceFile *source, const IncludedFiles *includes
     draft_init(&reader.code);
     draft_init(&reader.directive);
     while (input_next(&reader.input, &line)) {
+        if (ol2_lines_read(&reader, &line))
+            continue;
         if (source->form == FORM_FIXED)
             fixed_form_read(&reader, &line);
         else

@@ -34,6 +34,9 @@ bool reader_conditional(Reader *reader);
 void fixed_form_read(Reader *reader, const Line *line);
 void free_form_read(Reader *reader, const Line *line);
 
+/* If the line begins an OL/2 block, takes all its lines. */
+bool ol2_lines_read(Reader *reader, const Line *first);
+
 /* If the comment that starts at `at` is a directive, takes it. */
 bool sentinel_read(Reader *reader, const Line *line, const char *at);
 

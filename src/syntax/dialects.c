@@ -101,6 +101,7 @@ static const DialectSyntax dialects[] = {
     [DIALECT_ALLIANT] = {"vd$", "CVD$", alliant, false},
     [DIALECT_VECTOR] = {"dir$", "CDIR$", vector, false},
     [DIALECT_GCC] = {"gcc$", "!GCC$", gcc, false},
+    [DIALECT_OL2] = {"ol2$", "COL2$", NULL, false},
 };
 
 const DialectSyntax *dialect_syntax(Dialect dialect)

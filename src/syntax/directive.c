@@ -252,7 +252,8 @@ Stmt *parser_directive(Parser *parser, const SourceStatement *source)
     parser->directive = directive;
     parser->loop_label = 0;
     scanner_load(&parser->scanner, source);
-    parse(parser, directive);
+    if (directive->dialect != DIALECT_OL2)
+        parse(parser, directive);
     if (parser->scanner.error) {
         directive->error = parser->scanner.error;
         directive->error_at = source_position(source, parser->scanner.error_offset);

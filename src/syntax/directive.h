@@ -18,6 +18,7 @@ typedef enum Dialect {
                       */
     DIALECT_VECTOR,  /* CDIR$, !DIR$, C$DIR */
     DIALECT_GCC,     /* !GCC$ */
+    DIALECT_OL2,     /* a whole block, without name or clauses; see syntax/ol2.h */
 } Dialect;
 
 /* NAME, NAME(items), NAME(modifier: items) or NAME=item. A COMMON block is an EXPR_COMMON_BLOCK.
