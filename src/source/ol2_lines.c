@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SEQUENCE_COLUMN = 72 };
+enum { SEQUENCE_COLUMN = 72, CARD_COLUMNS = 80 };
 
 typedef enum Mark { MARK_NONE, MARK_BEGIN, MARK_END, MARK_OTHER } Mark;
 
@@ -85,7 +85,8 @@ bool ol2_lines_read(Reader *reader, const Line *first)
     while (mark != MARK_END && mark != MARK_BEGIN && input_next(&reader->input, &line)) {
         const char *end = line.end;
 
-        if (fixed && is_numbered(first))
+        if (fixed && is_numbered(first) &&
+            trim_blanks(line.begin, end) - line.begin <= CARD_COLUMNS)
             end = line.begin + MIN(end - line.begin, SEQUENCE_COLUMN);
         mark = mark_of(&line, fixed);
         if (mark == MARK_OTHER)

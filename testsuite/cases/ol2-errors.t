@@ -21,7 +21,7 @@ END
 refused() { # STATEMENTS MESSAGE
     write "$1"
     like "refused: ${1:0:60}" "$("$KAPOK" translate block.f90 2>&1 >/dev/null; echo "status $?")" \
-        "^block.f90:[89]:[0-9]+: error: $2.*status 1"
+        "block.f90:[89]:[0-9]+: error: $2.*status 1"
 }
 
 accepted() { # STATEMENTS

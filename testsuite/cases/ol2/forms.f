@@ -48,7 +48,7 @@ col2$ begin
       t(5) = a<2,2> + q<3,2><2>(5);
       for m = 1, 3; set corner = a<m,m>; t(6+m/2) = corner(1,1); end;
       set e = whole<2,2> lower triangular, and set f = e slt,
-     &    s to the s. upper triang part of q, u = q u.t., td = q tridiag;
+     &    s to the s. upper triang part of q, u=q u.t., td=q tridiag;
       t(8) = e(2,1) + e(1,2); t(9) = f(1,1) + s(1,2) + u(6,6);
       t(10) = td(3,4) + td(3,5);
 col2$ end
