@@ -5,6 +5,7 @@
 #include "driver/progress.h"
 #include "emit/emit.h"
 #include "report/explanation.h"
+#include "report/layouts.h"
 
 /* The contents of the one file named, if it is an object or a linked program. */
 static Text named_binary(const Invocation *invocation, const char **path)
@@ -59,6 +60,16 @@ static void explain_inputs(Loader *loader, Explanation *explanation)
     progress_end(&progress);
 }
 
+static GString *make_report(Loader *loader, Explanation *explanation, ExplanationFormat *format)
+{
+    const Settings *settings = &loader->driver->settings;
+
+    if (settings->layouts)
+        return layouts_report(loader->program, (int)settings->processors);
+    explain_inputs(loader, explanation);
+    return format(explanation);
+}
+
 int command_explain(Driver *driver, StringList words)
 {
     const Invocation *invocation = command_parse_files(driver, words);
@@ -71,16 +82,19 @@ int command_explain(Driver *driver, StringList words)
         return STATUS_USAGE;
     if (!format)
         return driver_fail(STATUS_USAGE, "explain has no format %s", driver->settings.format);
+    if (driver->settings.layouts && (format != explanation_as_text || !driver->settings.processors))
+        return driver_fail(STATUS_USAGE,
+                           "--layouts prints only text, and needs at least one processor");
     loader->options.wants_reasons = true;
     loader->options.edits_saved_text = driver->settings.annotate_only;
     Text binary = named_binary(invocation, &path);
     if (binary.data && load_binary(loader, &explanation, path, binary) != STATUS_DONE)
         return STATUS_USAGE;
     bool readable = binary.data || command_load_files(loader, invocation);
-    explain_inputs(loader, &explanation);
+    loader_warn_of_layouts(loader);
+    GString *report = make_report(loader, &explanation, format);
     bool faulty = loader_report(loader, stderr) > 0;
-    if (!command_write(text_take(driver->arena, format(&explanation)), driver->settings.output) ||
-        !readable)
+    if (!command_write(text_take(driver->arena, report), driver->settings.output) || !readable)
         return STATUS_USAGE;
     return faulty || (driver->settings.strict && explanation.skipped.count);
 }

@@ -228,6 +228,7 @@ const SourceOptions *flags_for_source(Driver *driver, const Invocation *invocati
     SourceOptions *options = flags_interpret(arena, flags, compiler);
     add_folders(invocation, compiler, &options->include_folders);
     add_decks(arena, &driver->settings, options);
+    settings_apply_cm(&driver->settings, options);
     options->preprocessor = invocation_command(invocation, ROLE_CODE | ROLE_SEARCH);
     if (source->language)
         words_add(arena, &options->preprocessor, "-x", source->language, NULL);

@@ -1,5 +1,6 @@
 #include "driver/link.h"
 
+#include "dialect/cmf.h"
 #include "driver/compile.h"
 #include "driver/scratch.h"
 #include "driver/whole.h"
@@ -117,16 +118,52 @@ static void survey_line(Link *link)
     }
 }
 
+/* Asks the linker for the CM Fortran procedures that may stand behind the names it misses.
+ * Returns whether any request is new. */
+static bool request_anchors(Arena *arena, const Process *process, StringList *requests)
+{
+    g_autoptr(GRegex) pattern = g_regex_new("undefined[^\n]*[`' ]([a-z]\\w*?)(_*)'?$",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int known = requests->count;
+
+    g_regex_match(pattern, process->errors.data ? process->errors.data : "", 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        const char *request = string_take(
+            arena,
+            g_match_info_expand_references(match, "-Wl,-u,\\1" CMF_ANCHOR_SUFFIX "\\2", NULL));
+        if (!words_contain(*requests, request))
+            VEC_PUSH(arena, requests, request);
+    }
+    return requests->count > known;
+}
+
+/* Calls of CM Fortran procedures stay undefined until their files are recompiled. */
+static bool try_link(const Link *link, const char *trial, Process *process)
+{
+    Arena *arena = link->driver->arena;
+    StringList requests = {0};
+    int status;
+
+    do {
+        *process = link_process(link, trial, false, RUNTIME_ON_DEMAND);
+        words_add(arena, &process->words, "-Wl,-t,-t",
+                  requests.count ? "-Wl,--warn-unresolved-symbols" : NULL, NULL);
+        words_append(arena, &process->words, requests);
+        status = scratch_run_compiler(link->driver, process);
+    } while (request_anchors(arena, process, &requests));
+    return status == 0;
+}
+
 /* Makes a trial link. The symbols that it exports are those which libraries can reach, even
  * libraries that are loaded later. */
 static void survey_by_linker(Link *link)
 {
     Driver *driver = link->driver;
     const char *trial = scratch_path(driver, driver->arena, "trial");
-    Process process = link_process(link, trial, false, RUNTIME_ON_DEMAND);
+    Process process;
 
-    words_add(driver->arena, &process.words, "-Wl,-t,-t", NULL);
-    if (scratch_run_compiler(driver, &process) != 0) {
+    if (!try_link(link, trial, &process)) {
         link->survey->wants_team = true;
         return;
     }

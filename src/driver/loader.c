@@ -1,18 +1,20 @@
 #include "driver/loader.h"
 
+#include "dialect/cmf.h"
 #include "dialect/ol2.h"
 #include "driver/flags.h"
 #include "driver/jobs.h"
 #include "driver/modules.h"
 #include "driver/selection.h"
+#include "program/layout.h"
 
 /* Rewrites a resolved file in a dialect as plain Fortran with line markers. NULL if the file has
  * nothing of that dialect. */
 typedef GString *Lowering(const Tree *tree, Diagnostics *diagnostics);
 
 static Lowering *const lowerings[] = {
-    ol2_lower,
-    NULL,
+    ol2_lower,         cmf_inline_includes,   cmf_lower_syntax,
+    cmf_lower_library, cmf_rename_procedures, NULL,
 };
 
 typedef struct PlannerSlot {
@@ -184,12 +186,12 @@ static void resolve(Loader *loader)
     program_resolve(loader->program);
 }
 
-/* Returns whether the input has a new source. A record is lowered already. */
+/* Returns whether the input has a new source. */
 static bool lower(Input *input, Lowering *lowering)
 {
     const SourceFile *old = input->source;
 
-    if (!old || input->record)
+    if (!old)
         return false;
     Text text = text_take(input->arena, lowering(input->tree, &input->reading));
     if (!text.data)
@@ -201,8 +203,23 @@ static bool lower(Input *input, Lowering *lowering)
         input->source->saved_length = old->saved_length;
         input->source->preprocessed = old->preprocessed;
         input->source->needs_expansion = true;
+        input->relowered = input->record != NULL;
     }
     return true;
+}
+
+/* A record is lowered already, except in what depends on the other files. */
+static void lower_all(Loader *loader, Lowering *lowering, bool records_too)
+{
+    bool lowered = false;
+
+    VEC_EACH (input, loader->inputs)
+        if (!(*input)->record || (records_too && !(*input)->declarations_only))
+            lowered |= lower(*input, lowering);
+    if (lowered) {
+        parse_inputs(loader, 0);
+        resolve(loader);
+    }
 }
 
 void loader_load(Loader *loader)
@@ -210,15 +227,19 @@ void loader_load(Loader *loader)
     parse_inputs(loader, 0);
     add_module_sources(loader);
     resolve(loader);
-    for (Lowering *const *lowering = lowerings; *lowering; lowering++) {
-        bool lowered = false;
-        VEC_EACH (input, loader->inputs)
-            lowered |= lower(*input, *lowering);
-        if (lowered) {
-            parse_inputs(loader, 0);
-            resolve(loader);
-        }
-    }
+    for (Lowering *const *lowering = lowerings; *lowering; lowering++)
+        lower_all(loader, *lowering, false);
+    if (cmf_has_renamed(loader->program))
+        lower_all(loader, cmf_supply_interfaces, true);
+}
+
+void loader_warn_of_layouts(Loader *loader)
+{
+    LayoutFindings findings = layout_findings(loader->program);
+
+    VEC_EACH (finding, findings)
+        diagnostics_add(&loader->diagnostics, SEVERITY_WARNING, finding->position, "%s [%s]",
+                        finding->message, finding->rule);
 }
 
 /* Inputs differ in these options only. */

@@ -14,6 +14,7 @@ typedef struct Input {
     Arena *arena;
     SourceFile *source; /* NULL, like the tree, if the file cannot be read */
     Tree *tree;
+    bool relowered;      /* the text of its record had to change, because of the other files */
     Diagnostics reading; /* about the text and its dialects */
     Diagnostics parsing;
     ModuleFiles modules; /* that it reads, and no input provides */
@@ -43,6 +44,9 @@ Input *loader_add_record(Loader *loader, const Record *record, ModuleFiles writt
 
 /* The program is left open. */
 void loader_load(Loader *loader);
+
+/* Adds a warning for each fault in a CMF$ directive. */
+void loader_warn_of_layouts(Loader *loader);
 
 /* Plans a readable input. The plan lives in `arena`. */
 const FilePlan *loader_plan(Loader *loader, Arena *arena, const Input *input);

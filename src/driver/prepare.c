@@ -100,13 +100,15 @@ static Prepared prepare(const Request *request, Loader *loader)
     Prepared prepared = {0};
 
     loader_load(loader);
+    loader_warn_of_layouts(loader);
     prepared.errors = loader_messages(loader, SEVERITY_ERROR);
     if (!input->source) {
         prepared.failure = input_complaint(input);
         prepared.refused = !argument_is_native(request->source) || input->options->decks;
         return prepared;
     }
-    prepared.refused = input->source->needs_expansion && input->reading.errors;
+    prepared.refused = (input->source->needs_expansion || source_is_cm_fortran(input->source)) &&
+                       input->reading.errors;
     prepared.record = make_record(request, loader, input);
     prepared.written = modules_named(arena, input->tree).written;
     prepared.unreadable = describe(arena, input_unreadable_unit(input));

@@ -122,7 +122,11 @@ const Compiler *record_compiler(Driver *driver, const Record *record)
 
 const SourceOptions *record_options(Driver *driver, const Record *record)
 {
-    return flags_interpret(driver->arena, record->flags, record_compiler(driver, record));
+    SourceOptions *options =
+        flags_interpret(driver->arena, record->flags, record_compiler(driver, record));
+
+    settings_apply_cm(&driver->settings, options);
+    return options;
 }
 
 GVariant *product_to_variant(const Product *product)

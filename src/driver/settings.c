@@ -1,6 +1,7 @@
 #include "driver/settings.h"
 
 #include "driver/driver.h"
+#include "program/geometry.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -35,6 +36,21 @@ static const Option options[] = {
     {"--deck-library", "FILE", OPTIONS_GENERAL, LIST(deck_libraries),
      "take common decks from FILE; implies --decks"},
     {"--deck-define", "FLAG", OPTIONS_GENERAL, LIST(deck_flags), "as *DF FLAG; implies --decks"},
+    {"--cm-fortran", NULL, OPTIONS_GENERAL, SWITCH(cm_fortran),
+     "read CM Fortran, as in .fcm files"},
+    {"--cm-shift-order", NULL, OPTIONS_GENERAL, SWITCH(cm_shift_order),
+     "in CM Fortran, CSHIFT and EOSHIFT take DIM before SHIFT"},
+    {"--cm-nodirective", NULL, OPTIONS_GENERAL, SWITCH(cm_nodirective),
+     "take CMF$ lines for comments"},
+    {"--cm-fecommon", NULL, OPTIONS_GENERAL, SWITCH(cm_fecommon),
+     "as CMF$ COMMON FEONLY, where no directive says"},
+    {"--cm-initialized", NULL, OPTIONS_GENERAL, SWITCH(cm_common_initialized),
+     "as CMF$ COMMON INITIALIZED, where no directive says"},
+    {"--cm-padding", "N", OPTIONS_GENERAL, NUMBER(cm_padding, 64),
+     "pad subgrids to vectors of N elements, up to 64"},
+    {"--layouts", NULL, OPTIONS_EXPLAIN, SWITCH(layouts), "say where arrays lie, instead"},
+    {"--processors", "N", OPTIONS_EXPLAIN, NUMBER(processors, MAX_PROCESSORS),
+     "the processors that --layouts assumes; 4 by default"},
     {"--annotate-only", NULL, OPTIONS_ANNOTATE, SWITCH(annotate_only),
      "only add OpenMP directives; no runtime is needed"},
     {"-o", "FILE", OPTIONS_OUTPUT, WORD(output), "write to FILE, not to standard output"},
@@ -152,7 +168,8 @@ bool settings_init(Settings *settings, Arena *arena, StringList *others)
     g_autoptr(GError) error = NULL;
     StringList words = {0};
 
-    *settings = (Settings){.min_work = MIN_WORK_DEFAULT, .compiler = "gfortran", .format = "text"};
+    *settings = (Settings){
+        .min_work = MIN_WORK_DEFAULT, .compiler = "gfortran", .format = "text", .processors = 4};
     if (!flags || !*g_strstrip(flags))
         return true;
     if (!g_shell_parse_argv(flags, NULL, &parts, &error)) {
@@ -206,6 +223,17 @@ void settings_print_help(OptionGroup groups)
         if (option->group & groups)
             printf("  %-19s %s\n", usage, option->help);
     }
+}
+
+void settings_apply_cm(const Settings *settings, SourceOptions *source)
+{
+    source->cm_fortran = settings->cm_fortran;
+    source->cm_shift_order = settings->cm_shift_order;
+    source->cm_no_directives = settings->cm_nodirective;
+    source->cm_vector_length = (int)settings->cm_padding;
+    source->cm_common_home = settings->cm_fecommon             ? HOME_FRONT_END
+                             : settings->cm_common_initialized ? HOME_INITIALIZED
+                                                               : HOME_CM;
 }
 
 PlanOptions settings_plan_options(const Settings *settings)

@@ -21,6 +21,8 @@ typedef struct Settings {
     bool strict, verbose, annotate_only, help, version;
     bool decks;
     StringList deck_libraries, deck_flags;
+    bool cm_fortran, cm_shift_order, cm_nodirective, cm_fecommon, cm_common_initialized, layouts;
+    int64_t cm_padding, processors;
     const char *compiler;
     const char *output, *output_folder;
     bool diff, in_place;
@@ -44,6 +46,7 @@ const char *settings_spell(const Settings *settings, Arena *arena);
 
 void settings_print_help(OptionGroup groups);
 
+void settings_apply_cm(const Settings *settings, SourceOptions *source);
 PlanOptions settings_plan_options(const Settings *settings);
 
 #endif

@@ -155,6 +155,7 @@ int command_translate(Driver *driver, StringList words)
         loader_report(loader, stderr);
         return STATUS_USAGE;
     }
+    loader_warn_of_layouts(loader);
     Translations translations = list_translations(loader, invocation);
     if (!have_own_destinations(translations))
         return STATUS_USAGE;

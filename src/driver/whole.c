@@ -63,6 +63,8 @@ static GVariant *plan_part(Loader *loader, const Part *part, const Input *input)
     bool plans = input && input->tree && part->replaceable && !loader->conflict;
     Text text = plans ? text_take(arena, emit_file(loader_plan(loader, arena, input))) : (Text){0};
 
+    if (plans && !text.data && input->relowered)
+        text = (Text){input->source->text, input->source->length};
     if (text.data && g_str_equal(text_hash(arena, text), part->product.text_hash))
         text = (Text){0};
     ModuleFiles modules = text.data ? modules_read(loader, arena, input, text) : (ModuleFiles){0};

@@ -41,7 +41,8 @@ static void apply_attribute(const Resolver *resolver, Symbol *symbol, const Expr
         symbol->kind = SYMBOL_CONSTANT;
     } else if (name_is(name, "external") || name_is(name, "intrinsic")) {
         symbol->kind = component ? SYMBOL_COMPONENT : SYMBOL_PROCEDURE;
-        symbol->details->is_intrinsic = name_is(name, "intrinsic");
+        symbol->external = name_is(name, "external");
+        symbol->details->is_intrinsic = !symbol->external;
     } else if (name_is(name, "intent")) {
         symbol->intent = intent_of(attribute);
     } else if (!is_access(name)) {

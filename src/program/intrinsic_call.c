@@ -267,8 +267,12 @@ void intrinsic_resolve(const Resolver *resolver, Expr *call, const Intrinsic *in
     if (!put_in_order(resolver, call, intrinsic) || !has_required(call, intrinsic)) {
         call->args = given;
         call_make_opaque(call, call->name);
-        if (resolver->in_directive)
+        if (resolver->in_directive) {
             call->kind = EXPR_APPLY;
+            return;
+        }
+        program_expose_external(resolver->program, call->name);
+        call->base = NULL;
         return;
     }
     call->kind = EXPR_INTRINSIC;

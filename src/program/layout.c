@@ -293,3 +293,31 @@ void layouts_read(Program *program)
                 read_directive(
                     &(Reading){program->arena, &layouts_of(program)->findings, NULL, *stmt}, false);
 }
+
+static void describe_value(GString *text, const char *keyword, const Expr *value)
+{
+    if (value && value->kind == EXPR_NAME)
+        g_string_append_printf(text, ":%s=%s", keyword, value->name);
+    else if (value)
+        g_string_append_printf(text, ":%s=%" G_GINT64_FORMAT, keyword, value->value);
+}
+
+const char *layout_describe(Arena *arena, const Layout *layout)
+{
+    static const char *const orderings[] = {":NEWS", ":SEND", ":SERIAL", ":"};
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (int i = 0; i < layout->array->rank; i++) {
+        const Axis *axis = &layout->axes[i];
+
+        g_string_append_c(text, i ? ',' : '(');
+        if (axis->weight != 1)
+            g_string_append_printf(text, "%" G_GINT64_FORMAT, axis->weight);
+        if (!axis->block)
+            g_string_append(text, orderings[axis->ordering]);
+        describe_value(text, "BLOCK", axis->block);
+        describe_value(text, "PROCS", axis->procs);
+        describe_value(text, "PDESC", axis->pdesc);
+    }
+    return arena_printf(arena, "%s)", text->str);
+}

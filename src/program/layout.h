@@ -37,6 +37,9 @@ Layout layout_of(const Symbol *array);
 
 bool layout_is_assumed(const Layout *layout);
 
+/* Its axes as a LAYOUT would write them: "(:SERIAL,2:NEWS)". */
+const char *layout_describe(Arena *arena, const Layout *layout);
+
 /* Of a dimension counted from 0; SIZE_UNKNOWN, or false, unless it is a constant of a sane size. */
 int64_t layout_extent(const Symbol *array, int dimension);
 bool layout_lower_bound(const Symbol *array, int dimension, int64_t *lower);

@@ -182,9 +182,19 @@ static void check_operation(Checker *checker, const Stmt *stmt)
     }
 }
 
+/* An interface that Kapok has supplied stands at the place of the definition. */
+static bool is_copy(const Unit *interface, const Unit *definition)
+{
+    Position left = interface->heading->source->origin.position;
+    Position right = definition->heading->source->origin.position;
+
+    return left.line == right.line && g_str_equal(left.file, right.file);
+}
+
 static void check_interface(Checker *checker, const Symbol *procedure)
 {
-    if (!procedure->definition || !procedure->interface || !procedure->interface->interface_body)
+    if (!procedure->definition || !procedure->interface || !procedure->interface->interface_body ||
+        is_copy(procedure->interface, procedure->definition))
         return;
 
     const SymbolList *declared = &procedure->interface->scope->dummies;

@@ -135,6 +135,13 @@ void program_expose_external(Program *program, Name name)
     expose(g_hash_table_lookup(program->globals->procedures, name));
 }
 
+const Unit *scope_find_external(const Scope *scope, Name name)
+{
+    const Symbol *symbol = g_hash_table_lookup(scope->names->program->globals->procedures, name);
+
+    return symbol ? symbol->definition : NULL;
+}
+
 static void inherit_failure(Unit *unit)
 {
     if (unit->host && unit->host->unreadable && !unit->unreadable) {

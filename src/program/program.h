@@ -69,6 +69,9 @@ const SymbolList *procedure_dummies(const Symbol *procedure);
 /* What `name` means in `scope`, or NULL. It fills a cache, so it is for one thread at a time. */
 Symbol *scope_lookup(const Scope *scope, Name name);
 
+/* The one external procedure of that name in the program of `scope`, or NULL. */
+const Unit *scope_find_external(const Scope *scope, Name name);
+
 /* The innermost scope round a statement. */
 Scope *stmt_scope(const Unit *unit, const Stmt *stmt);
 

@@ -229,7 +229,8 @@ Match call_resolve_generic(const Resolver *resolver, Expr *call, Name name);
 void intrinsic_resolve(const Resolver *resolver, Expr *call, const Intrinsic *intrinsic);
 
 /* statement_function.c */
-/* Whether an assignment may define a statement function. One that does becomes a declaration. */
+/* Whether an assignment may define a statement function. One that does becomes a declaration whose
+ * only item is the body. */
 bool statement_function_define(const Resolver *resolver, Stmt *stmt);
 void statement_function_expand(const Resolver *resolver, Expr *call, const Symbol *function);
 /* A copy of `expr` with values[i] for from[i]; NULL if `expr` is. */

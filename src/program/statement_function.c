@@ -140,6 +140,7 @@ bool statement_function_define(const Resolver *resolver, Stmt *stmt)
     stmt->kind = STMT_DECLARATION;
     stmt->declaration = ARENA_NEW(resolver->arena, Declaration);
     stmt->declaration->source = stmt->declaration->last = stmt->source;
+    VEC_PUSH(resolver->arena, &stmt->declaration->items, stmt->value);
     stmt->target = stmt->value = NULL;
     return true;
 }

@@ -123,6 +123,7 @@ struct Symbol {
     Stmt *entry;      /* the ENTRY in `definition` that it names, or NULL */
     Unit *interface;  /* declares its dummies: an interface body or the definition; or NULL */
     bool pure, elemental;
+    bool external;              /* by an EXTERNAL statement or attribute */
     const Intrinsic *intrinsic; /* if the name stands for one */
     SymbolList members;         /* of a generic or a namelist */
 

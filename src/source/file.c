@@ -1,5 +1,7 @@
 #include "source/file.h"
 
+#include "source/cm_headers.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -96,21 +98,59 @@ static const char *run(Arena *arena, StringList *command, const char **output)
     return NULL;
 }
 
-const char *file_preprocess(Arena *arena, SourceFile *source, const char *language)
+static const char *preprocess_path(Arena *arena, SourceFile *source, StringList command,
+                                   const char *language, const char *path)
 {
-    StringList command = preprocessor_command(arena, source->options);
-    bool like_option = source->path[0] == '-' || source->path[0] == '@';
+    bool like_option = path[0] == '-' || path[0] == '@';
 
     if (language) {
         VEC_PUSH(arena, &command, "-x");
         VEC_PUSH(arena, &command, language);
     }
     VEC_PUSH(arena, &command, "-E");
-    VEC_PUSH(arena, &command, arena_printf(arena, "%s%s", like_option ? "./" : "", source->path));
+    VEC_PUSH(arena, &command, arena_printf(arena, "%s%s", like_option ? "./" : "", path));
     const char *fault = run(arena, &command, &source->text);
     source->length = strlen(source->text);
     source->preprocessed = true;
     return fault;
+}
+
+/* Preprocesses `text` as if it were the file's own. */
+static const char *preprocess_copy(Arena *arena, SourceFile *source, const GString *text)
+{
+    StringList command = preprocessor_command(arena, source->options);
+    g_autofree char *folder = g_path_get_dirname(source->path), *path = NULL;
+    g_autoptr(GError) error = NULL;
+    int descriptor = g_file_open_tmp("kapok-XXXXXX", &path, &error);
+
+    if (descriptor < 0)
+        return arena_strdup(arena, error->message);
+    bool written = write(descriptor, text->str, text->len) == (ssize_t)text->len;
+    close(descriptor);
+    VEC_PUSH(arena, &command, arena_printf(arena, "-iquote%s", folder));
+    const char *fault =
+        !written
+            ? "a temporary file cannot be written"
+            : preprocess_path(arena, source, command,
+                              source->form == FORM_FIXED ? "f77-cpp-input" : "f95-cpp-input", path);
+    unlink(path);
+    /* Until the copy's own first line, the output has only markers that name the copy. */
+    for (const char *at; !fault && (at = strstr(source->text, path));) {
+        source->text = at + strcspn(at, "\n") + 1;
+        source->length = strlen(source->text);
+    }
+    source->needs_expansion = true;
+    return fault;
+}
+
+const char *file_preprocess(Arena *arena, SourceFile *source, const char *language)
+{
+    g_autoptr(GString) converted = source_is_cm_fortran(source) ? cm_headers_convert(source) : NULL;
+
+    if (converted)
+        return preprocess_copy(arena, source, converted);
+    return preprocess_path(arena, source, preprocessor_command(arena, source->options), language,
+                           source->path);
 }
 
 static const char *find_in(Arena *arena, const char *folder, const char *name)
@@ -144,5 +184,8 @@ const char *file_find_included(Arena *arena, const SourceFile *source, const cha
 
     VEC_EACH (folder, source->options->include_folders)
         path = path ? path : find_in(arena, *folder, name);
+    const char *header = !path && source_is_cm_fortran(source) ? cm_header_name(arena, name) : NULL;
+    if (header)
+        return file_find_included(arena, source, header);
     return path ? path : find_with_compiler(arena, source->options, name);
 }

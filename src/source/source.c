@@ -45,6 +45,12 @@ bool source_has_fortran_suffix(const char *path)
     return suffix_of(path) != &other_suffix;
 }
 
+bool source_is_cm_fortran(const SourceFile *source)
+{
+    return source->options->cm_fortran ||
+           g_ascii_strcasecmp(suffix_of(source->path)->spelling, ".fcm") == 0;
+}
+
 static SourceFile *source_new(Arena *arena, const char *path, const SourceOptions *options)
 {
     SourceFile *source = ARENA_NEW(arena, SourceFile);

@@ -85,6 +85,9 @@ typedef struct SourceFile {
 /* Whether the suffix is one that the compiler, or Kapok, takes for Fortran. */
 bool source_has_fortran_suffix(const char *path);
 
+/* By its suffix or its options. */
+bool source_is_cm_fortran(const SourceFile *source);
+
 /* NULL, with a diagnostic, if the file cannot be read at all. */
 SourceFile *source_read(Arena *arena, const char *path, const SourceOptions *options,
                         Diagnostics *diagnostics);

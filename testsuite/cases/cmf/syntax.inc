@@ -1,0 +1,3 @@
+      INTEGER N
+      PARAMETER (N = 3)
+      INCLUDE 'table.inc'

@@ -1,0 +1,2 @@
+      INTEGER, DATA, ARRAY(N) :: TABLE = [N[5]]
+CMF$  LAYOUT TABLE(:NEWS)
