@@ -47,8 +47,8 @@ static Span name_after_keyword(const Unit *unit, const SourceStatement *statemen
     const char *keyword = unit->kind == UNIT_FUNCTION ? "function" : "subroutine";
 
     for (int at = 0; at < statement->length; at++) {
-        Span found = text_word(statement, at, keyword),
-             name = text_word(statement, found.end, unit->name);
+        Span found = span_of_word(statement, at, keyword),
+             name = span_of_word(statement, found.end, unit->name);
 
         if (found.end > found.begin && name.end > name.begin &&
             !is_word_character(statement->text[name.end]))
@@ -106,8 +106,8 @@ static void refuse_unreadable(const UnitList *units, Diagnostics *diagnostics)
     VEC_EACH (unit, *units)
         if ((*unit)->unreadable)
             diagnostics_add(diagnostics, SEVERITY_ERROR, (*unit)->unreadable_at,
-                            "'%s' cannot be translated from CM Fortran: %s", (*unit)->name,
-                            (*unit)->unreadable);
+                            "'%s' cannot be translated from CM Fortran%s%s", (*unit)->name,
+                            (*unit)->scope ? ": " : "", (*unit)->scope ? (*unit)->unreadable : "");
 }
 
 GString *cmf_rename_procedures(const Tree *tree, Diagnostics *diagnostics)

@@ -16,7 +16,7 @@ typedef struct Call {
 
 static const char *argument(const Call *call, int index)
 {
-    return text_of(call->arena, call->visit->statement, call->arguments.items[index]);
+    return span_text(call->arena, call->visit->statement, call->arguments.items[index]);
 }
 
 static void refuse(const Call *call, const char *needs)
@@ -154,8 +154,8 @@ static void lower_call(Visit *visit, const Expr *expr)
                  visit->rewrite->arena,
                  expr,
                  {name.begin, visit->statement->length},
-                 text_items(visit->rewrite->arena, visit->statement,
-                            text_find(visit->statement, name.end, "("))};
+                 statement_items(visit->rewrite->arena, visit->statement,
+                                 statement_find(visit->statement, name.end, "("))};
 
     for (size_t i = 0; i < G_N_ELEMENTS(routines); i++) {
         if (!name_is(expr->name, routines[i].name))

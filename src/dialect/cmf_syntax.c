@@ -21,11 +21,11 @@ static void lower_attributes(Visit *visit, const Declaration *declaration)
 
     if (array)
         rewrite_patch(visit->rewrite, visit->statement,
-                      text_word(visit->statement, array->offset, "array"), "DIMENSION");
+                      span_of_word(visit->statement, array->offset, "array"), "DIMENSION");
     if (!data)
         return;
 
-    Span span = text_word(visit->statement, data->offset, "data");
+    Span span = span_of_word(visit->statement, data->offset, "data");
 
     while (span.begin > 0 && visit->statement->text[span.begin] != ',')
         span.begin--;
@@ -39,7 +39,7 @@ static void lower_times(Visit *visit)
     if (visit->stmt->kind != STMT_DO_WHILE || !name_is(visit->stmt->keyword, "times"))
         return;
 
-    int open = text_find(statement, 0, "("), close = text_find(statement, open + 1, "");
+    int open = statement_find(statement, 0, "("), close = statement_find(statement, open + 1, "");
 
     rewrite_patch(visit->rewrite, statement, (Span){open, open + 1}, " %s = 1, (",
                   take_index(visit));
@@ -53,8 +53,8 @@ static void lower_range(const Visit *visit, Span item, const char *index)
 
     rewrite_patch(visit->rewrite, statement, (Span){item.begin, item.begin}, "(%s, %s = ", index,
                   index);
-    for (int at = text_find(statement, item.begin, ":"); at < item.end;
-         at = text_find(statement, at + 1, ":"))
+    for (int at = statement_find(statement, item.begin, ":"); at < item.end;
+         at = statement_find(statement, at + 1, ":"))
         rewrite_patch(visit->rewrite, statement, (Span){at, at + 1}, ", ");
     rewrite_patch(visit->rewrite, statement, (Span){item.end, item.end}, ")");
 }
@@ -70,12 +70,12 @@ static bool is_repetition(const Expr *item)
 static SpanList bracketed_items(const Visit *visit, int open)
 {
     const char *text = visit->statement->text;
-    SpanList items = text_items(visit->rewrite->arena, visit->statement, open);
+    SpanList items = statement_items(visit->rewrite->arena, visit->statement, open);
 
     if (items.count && text[open] == '(') {
         Span *last = &items.items[items.count - 1];
 
-        items.items[0].begin = text_word(visit->statement, open + 1, "/").end;
+        items.items[0].begin = span_of_word(visit->statement, open + 1, "/").end;
         while (last->end > last->begin && text[last->end] != '/')
             last->end--;
     }
@@ -86,7 +86,7 @@ static void lower_constructor(Visit *visit, const Expr *expr)
 {
     const SourceStatement *statement = visit->statement;
     bool repeats = expr->kind == EXPR_COINDEX;
-    int open = text_find(statement, expr->offset, "[(");
+    int open = statement_find(statement, expr->offset, "[(");
     SpanList items = bracketed_items(visit, open);
     const char *counter = repeats ? take_index(visit) : NULL, *index = NULL;
 
@@ -104,7 +104,7 @@ static void lower_constructor(Visit *visit, const Expr *expr)
 
     /* N[VALUES] becomes (VALUES, I = 1, N). */
     rewrite_patch(visit->rewrite, statement, (Span){close, close + 1}, ", %s = 1, %s)", counter,
-                  text_of(visit->rewrite->arena, statement, (Span){expr->offset, open}));
+                  span_text(visit->rewrite->arena, statement, (Span){expr->offset, open}));
     rewrite_patch(visit->rewrite, statement, (Span){expr->offset, open + 1}, "(");
 }
 
@@ -119,9 +119,9 @@ static bool is_free(const Visit *visit, const char *intrinsic)
 static void lower_by_bounds(const Visit *visit, const Expr *call, Span name)
 {
     Arena *arena = visit->rewrite->arena;
-    int open = text_find(visit->statement, name.end, "(");
-    Span whole = {name.begin, text_find(visit->statement, open + 1, "") + 1};
-    const char *arguments = text_of(arena, visit->statement, (Span){open, whole.end});
+    int open = statement_find(visit->statement, name.end, "(");
+    Span whole = {name.begin, statement_find(visit->statement, open + 1, "") + 1};
+    const char *arguments = span_text(arena, visit->statement, (Span){open, whole.end});
     bool product = name_is(call->name, "dsize") && call->args.count == 1;
 
     rewrite_patch(visit->rewrite, visit->statement, whole, "%s(UBOUND%s - LBOUND%s + 1)",
@@ -138,7 +138,7 @@ static void lower_inquiry(const Visit *visit, const Expr *call)
         (call->base && call->base->kind != EXPR_NAME))
         return;
 
-    Span name = text_word(visit->statement, call->offset, call->name);
+    Span name = span_of_word(visit->statement, call->offset, call->name);
     const char *standard = call->name + 1;
 
     if (name.begin == name.end)
@@ -173,9 +173,9 @@ static void lower_shift(const Visit *visit, const Expr *call)
         !is_free(visit, call->name))
         return;
 
-    Span name = text_word(visit->statement, call->offset, call->name);
-    SpanList items = text_items(visit->rewrite->arena, visit->statement,
-                                text_find(visit->statement, name.end, "("));
+    Span name = span_of_word(visit->statement, call->offset, call->name);
+    SpanList items = statement_items(visit->rewrite->arena, visit->statement,
+                                     statement_find(visit->statement, name.end, "("));
 
     for (int i = 1; name.end > name.begin && i < MIN(items.count, (int)G_N_ELEMENTS(keywords)); i++)
         if (!has_keyword(visit->statement, items.items[i]))

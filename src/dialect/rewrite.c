@@ -101,7 +101,7 @@ static int skip_spaces(const SourceStatement *statement, int offset)
     return offset + (int)strspn(statement->text + offset, " \t");
 }
 
-Span text_word(const SourceStatement *statement, int offset, const char *word)
+Span span_of_word(const SourceStatement *statement, int offset, const char *word)
 {
     int begin = skip_spaces(statement, MIN(offset, statement->length)), end = begin;
 
@@ -113,7 +113,7 @@ Span text_word(const SourceStatement *statement, int offset, const char *word)
     return (Span){begin, end};
 }
 
-int text_find(const SourceStatement *statement, int offset, const char *characters)
+int statement_find(const SourceStatement *statement, int offset, const char *characters)
 {
     int depth = 0, next = 0;
 
@@ -131,12 +131,12 @@ int text_find(const SourceStatement *statement, int offset, const char *characte
     return offset;
 }
 
-SpanList text_items(Arena *arena, const SourceStatement *statement, int open)
+SpanList statement_items(Arena *arena, const SourceStatement *statement, int open)
 {
     SpanList items = {0};
 
     for (int at = open; at < statement->length && (at == open || statement->text[at] == ',');) {
-        Span item = {at + 1, text_find(statement, at + 1, ",")};
+        Span item = {at + 1, statement_find(statement, at + 1, ",")};
 
         VEC_PUSH(arena, &items, item);
         at = item.end;
@@ -144,7 +144,7 @@ SpanList text_items(Arena *arena, const SourceStatement *statement, int open)
     return items;
 }
 
-const char *text_of(Arena *arena, const SourceStatement *statement, Span span)
+const char *span_text(Arena *arena, const SourceStatement *statement, Span span)
 {
     return g_strstrip(
         arena_strndup(arena, statement->text + span.begin, (size_t)(span.end - span.begin)));
@@ -248,7 +248,7 @@ Span visit_undefined_call(const Visit *visit, const Expr *expr)
     if (!callee || callee->definition || callee->dummy || visit->statement->origin.included)
         return (Span){0};
 
-    Span name = text_word(visit->statement, expr->offset, callee->name);
+    Span name = span_of_word(visit->statement, expr->offset, callee->name);
     char next = visit->statement->text[skip_spaces(visit->statement, name.end)];
 
     return next == '(' || next == '\0' ? name : (Span){0};

@@ -27,13 +27,13 @@ void rewrite_declare(Rewrite *rewrite, const Unit *unit, const Lines *lines);
 
 /* Where `word`, in any case and with any blanks, stands at or after `offset` and its blanks. The
  * span is empty if it does not. */
-Span text_word(const SourceStatement *statement, int offset, const char *word);
+Span span_of_word(const SourceStatement *statement, int offset, const char *word);
 /* The first of those characters from `offset` on that is outside literals and inner brackets; a
  * bracket that closes an outer one ends the search too. */
-int text_find(const SourceStatement *statement, int offset, const char *characters);
+int statement_find(const SourceStatement *statement, int offset, const char *characters);
 /* The items between the bracket at `open` and its partner. */
-SpanList text_items(Arena *arena, const SourceStatement *statement, int open);
-const char *text_of(Arena *arena, const SourceStatement *statement, Span span);
+SpanList statement_items(Arena *arena, const SourceStatement *statement, int open);
+const char *span_text(Arena *arena, const SourceStatement *statement, Span span);
 
 /* A walk over a readable unit's own statements and declarations. */
 typedef struct Visit {

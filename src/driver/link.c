@@ -288,6 +288,15 @@ static void conclude(const Link *link, int status)
         manifest_store(link->driver, &manifest, text_read(link->driver->arena, output_path(link)));
 }
 
+/* A file that had to be given an interface may have been refused with it. */
+static void explain_failure(const Link *link)
+{
+    VEC_EACH (part, link->survey->parts)
+        if (part->product.failure && *part->product.failure && !link->driver->settings.strict)
+            fprintf(stderr, "kapok: note: %s was not recompiled: %s\n", part->product.path,
+                    part->product.failure);
+}
+
 int link_run(Driver *driver, const Invocation *invocation)
 {
     g_autoptr(Survey) survey = survey_new(driver);
@@ -312,6 +321,8 @@ int link_run(Driver *driver, const Invocation *invocation)
     if (status)
         return status;
     status = link_best(&link, substitutes);
+    if (status)
+        explain_failure(&link);
     conclude(&link, status);
     return status;
 }

@@ -35,7 +35,7 @@ exits "another suffix is not the dialect" 1 "$KAPOK" gfortran shift.f
 "$KAPOK" --cm-fortran gfortran shift.f
 is "unless a switch says so; shifts are in the standard's order" "$(./a.out)" \
     $' 1 2 3 4 5 6\n 3 4 5 6 1 2'
-sed -i 's/CSHIFT(A,DIM=2,SHIFT=1)/EOSHIFT(A,2,SHIFT=-1), EOSHIFT(A,1,1,9)/' shift.f
+sed -i 's/CSHIFT(A,DIM=2,SHIFT=1)/EOSHIFT(A,2,SHIFT=-1),\n     \&  EOSHIFT(A,1,1,9)/' shift.f
 "$KAPOK" --cm-fortran --cm-shift-order gfortran shift.f
 is "or by a switch in the old one" "$(./a.out)" $' 3 4 5 6 1 2\n 0 0 1 2 3 4\n 2 9 4 9 6 9'
 
@@ -103,7 +103,7 @@ is "makes it a comment" "$OUTPUT" ""
 ok "explain --layouts" "$KAPOK" explain --layouts --processors=4 "$cases/layouts.f"
 is "prints homes, geometries, owners and pictures" "${OUTPUT//$cases\//}" "$(cat "$cases/layouts.out")"
 ok "with switches" "$KAPOK" explain --layouts --cm-padding=8 --cm-fecommon "$cases/layouts.f"
-like "subgrids are padded" "$OUTPUT" $'b in s\n[^/]*subgrid: [0-9 x]*\n  padding: 28\n'
+like "subgrids are padded" "$OUTPUT" $'b in s\n[^/]*subgrid: 10 x 4\n  padding: 60\n'
 like "and COMMON has another home" "$OUTPUT" $'c in s\n  home: front end'
 exits "there must be a processor" 2 "$KAPOK" explain --layouts --processors=0 "$cases/layouts.f"
 
