@@ -17,9 +17,24 @@ $(BUILD)/include/kapok/partition.h: include/kapok/partition.h
 # The test counts allocations, and makes them fail.
 $(BUILD)/unit/partition: UNIT_LIBS += -Wl,--wrap=calloc,--wrap=realloc,--wrap=malloc
 
-.PHONY: bench-partition
-bench-partition: $(BUILD)/bench/partition-steps
+FUZZ_SEEDS_ol2 := testsuite/fuzz/ol2-seeds
+
+OL2_BENCH := testsuite/bench/ol2
+OL2_BENCH_FLAGS ?= -O3 -march=native
+
+.PHONY: bench-ol2
+bench-ol2: $(BUILD)/bench/partition-steps $(BUILD)/bench/ol2-cholesky
 	$<
+	for method in steps loops-packed ol2-packed loops-square ol2-square dpotrf ol2-blocked; do \
+	    $(BUILD)/bench/ol2-cholesky $$method || exit; done
+
+$(BUILD)/bench/ol2-cholesky: $(wildcard $(OL2_BENCH)/*) examples/ol2/cholesky.f90 \
+                             $(BUILD)/bin/kapok $(BUILD)/lib/libkapok.a
+	@mkdir -p $(@D)
+	gfortran $(OL2_BENCH_FLAGS) -c $(OL2_BENCH)/loops.f90 -o $@-loops.o
+	gfortran $(OL2_BENCH_FLAGS) -c $(OL2_BENCH)/main.f90 -o $@-main.o
+	$(BUILD)/bin/kapok gfortran $(OL2_BENCH_FLAGS) $(OL2_BENCH)/columns.F90 \
+	    examples/ol2/cholesky.f90 $@-loops.o $@-main.o -lopenblas -o $@
 
 $(BUILD)/bench/partition-steps: testsuite/bench/partition-steps.c $(BUILD)/lib/libkapok.a
 	@mkdir -p $(@D)

@@ -30,6 +30,9 @@ void kapok_ol2_part(Frame *frame, int64_t shape);
 void kapok_ol2_element(Frame *frame, int64_t subscripts, int64_t row, int64_t column);
 
 void kapok_ol2_set(Frame *frame, int64_t name, int64_t degeneracy);
+/* The commonest SET in one call: as kapok_ol2_name(array), kapok_ol2_block and kapok_ol2_set. */
+void kapok_ol2_set_block(Frame *frame, int64_t array, int64_t subscripts, int64_t row,
+                         int64_t column, int64_t name, int64_t degeneracy);
 /* `lines` has those after rows, then those after columns. */
 void kapok_ol2_partition(Frame *frame, const int64_t *lines, int64_t row_lines,
                          int64_t column_lines);

@@ -2,6 +2,9 @@
 #ifndef KAPOK_OL2_CODES_H
 #define KAPOK_OL2_CODES_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 /* The type of an element: the place of its kind in OL2_KINDS, plus OL2_COMPLEX if it is. */
 typedef int Ol2Type;
 enum { OL2_COMPLEX = 4, OL2_TYPES = 8 };
@@ -19,6 +22,21 @@ typedef enum Ol2Operation {
 } Ol2Operation;
 
 typedef enum Ol2Degeneracy { OL2_ANY, OL2_SCALAR, OL2_ROW, OL2_COLUMN } Ol2Degeneracy;
+
+/* A vector may be null. A negative extent is one that is not known. */
+static inline bool ol2_may_degenerate(Ol2Degeneracy degeneracy, int64_t rows, int64_t columns)
+{
+    if (degeneracy == OL2_SCALAR)
+        return rows && columns && rows <= 1 && columns <= 1;
+    return degeneracy == OL2_ANY || (degeneracy == OL2_ROW ? rows : columns) <= 1;
+}
+
+static inline const char *ol2_degeneracy_name(Ol2Degeneracy degeneracy)
+{
+    return degeneracy == OL2_SCALAR ? "SCALAR"
+           : degeneracy == OL2_ROW  ? "ROW VECTOR"
+                                    : "COLUMN VECTOR";
+}
 
 /* The arithmetic is in Fortran subroutines that are generated with the block, for each type that
  * needs them. Their arrays are column-major and do not overlap. */

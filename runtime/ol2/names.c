@@ -150,23 +150,22 @@ void kapok_ol2_element(Frame *frame, int64_t subscripts, int64_t row, int64_t co
     node->qualified = true;
 }
 
-static void check_degeneracy(Frame *frame, const Binding *binding, Ol2Degeneracy degeneracy)
+static bool is_degenerate(KapokArray array, int64_t degeneracy)
 {
-    const KapokView *view = &top(frame)->array.control->view;
+    const KapokView *view = &array.control->view;
 
-    if (degeneracy == OL2_SCALAR && (view->rows != 1 || view->columns != 1))
-        fail_on_top(frame, "is not the SCALAR that is declared for ", binding->name);
-    if (degeneracy == OL2_ROW && view->rows > 1)
-        fail_on_top(frame, "is not the ROW VECTOR that is declared for ", binding->name);
-    if (degeneracy == OL2_COLUMN && view->columns > 1)
-        fail_on_top(frame, "is not the COLUMN VECTOR that is declared for ", binding->name);
+    return ol2_may_degenerate((Ol2Degeneracy)degeneracy, view->rows, view->columns);
 }
 
 void kapok_ol2_set(Frame *frame, int64_t name, int64_t degeneracy)
 {
     Binding *binding = &frame->bindings[name];
 
-    check_degeneracy(frame, binding, (Ol2Degeneracy)degeneracy);
+    if (!is_degenerate(top(frame)->array, degeneracy))
+        kapok_ol2_fail(frame, "%s is not the %s that is declared for %s",
+                       kapok_ol2_describe(kapok_ol2_pop(frame)).text,
+                       ol2_degeneracy_name((Ol2Degeneracy)degeneracy), binding->name);
+
     const Node *node = frame->stack[--frame->depth];
     if (!node->qualified) {
         KapokPartitionStatus status = binding->overlay.control
@@ -178,6 +177,25 @@ void kapok_ol2_set(Frame *frame, int64_t name, int64_t degeneracy)
     binding->array = node->qualified ? node->array : binding->overlay;
     binding->root_let = node->binding->root_let;
     binding->root = node->binding->root;
+}
+
+void kapok_ol2_set_block(Frame *frame, int64_t array, int64_t subscripts, int64_t row,
+                         int64_t column, int64_t name, int64_t degeneracy)
+{
+    const Binding *source = &frame->bindings[array];
+    Binding *binding = &frame->bindings[name];
+
+    if (source != binding && source->root && source->root->lets == source->root_let &&
+        (column || subscripts == 1) &&
+        !kapok_array_block(source->array, row, column, &binding->array) &&
+        is_degenerate(binding->array, degeneracy)) {
+        binding->root = source->root;
+        binding->root_let = source->root_let;
+        return;
+    }
+    kapok_ol2_name(frame, array);
+    kapok_ol2_block(frame, subscripts, row, column);
+    kapok_ol2_set(frame, name, degeneracy);
 }
 
 void kapok_ol2_partition(Frame *frame, const int64_t *lines, int64_t row_lines,

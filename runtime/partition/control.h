@@ -19,6 +19,7 @@ typedef struct PartitionControl {
     ArrayControl **buckets; /* a hash table of those in use */
     size_t live, made, capacity;
     ArrayControl *parts[KAPOK_VECTOR];
+    unsigned live_parts; /* a bit for each shape */
 } PartitionControl;
 
 typedef enum Role { ROLE_ARRAY, ROLE_OWNER_OF_ELEMENTS, ROLE_OVERLAY, ROLE_PIECE } Role;
@@ -27,7 +28,7 @@ struct KapokArrayControl {
     KapokView view;
     uint64_t generation; /* moves on when the names given out so far become stale */
     Role role;
-    bool defined;        /* of a part: its view is up to date */
+
     int64_t row, column; /* of a block, in its grid */
     ArrayControl *next_in_bucket;
     ArrayControl *next_pending; /* walks keep their list here, so that depth needs no stack */

@@ -42,15 +42,13 @@ static void retire_pending(ArrayControl *pending)
         ArrayControl *control = pending;
 
         control->generation++;
-        control->defined = false;
-        pending = erase_lines(&control->partition, control->next_pending);
-        for (int shape = KAPOK_LOWER; shape < KAPOK_VECTOR; shape++) {
-            ArrayControl *part = control->partition.parts[shape];
 
-            if (part && part->defined) {
-                part->next_pending = pending;
-                pending = part;
-            }
+        pending = erase_lines(&control->partition, control->next_pending);
+        for (unsigned *live = &control->partition.live_parts; *live; *live &= *live - 1) {
+            ArrayControl *part = control->partition.parts[__builtin_ctz(*live)];
+
+            part->next_pending = pending;
+            pending = part;
         }
     }
 }
@@ -322,7 +320,7 @@ KapokPartitionStatus kapok_array_part(KapokArray array, KapokShape shape, KapokA
         *slot = new_piece();
     if (!*slot)
         return KAPOK_PARTITION_NO_MEMORY;
-    (*slot)->defined = true;
+    array.control->partition.live_parts |= 1U << shape;
     (*slot)->view = *whole;
     (*slot)->view.shape = shape;
     (*slot)->view.rows = (*slot)->view.columns = least(whole->rows, whole->columns);

@@ -87,12 +87,12 @@ const char *ol2_long(Ol2Block *block, const Ol2Expr *expr)
     return ol2_temporary_holding(block, TEMPORARY_LONG, ol2_scalar(block, expr));
 }
 
-static void qualify(Ol2Block *block, Ol2Call call, const Ol2Expr *expr)
+const char *ol2_subscripts(Ol2Block *block, const Ol2Expr *expr)
 {
     const char *row = ol2_long(block, expr->args.items[0]);
     const char *column = expr->args.count > 1 ? ol2_long(block, expr->args.items[1]) : "0_8";
 
-    ol2_call(block, call, "%d_8, %s, %s", expr->args.count, row, column);
+    return arena_printf(block->arena, "%d_8, %s, %s", expr->args.count, row, column);
 }
 
 Known *ol2_push_array(Ol2Block *block, const Ol2Expr *reference)
@@ -100,7 +100,7 @@ Known *ol2_push_array(Ol2Block *block, const Ol2Expr *reference)
     if (reference->kind == OL2_EXPR_BLOCK) {
         Known *array = ol2_push_array(block, reference->left);
 
-        qualify(block, CALL_BLOCK, reference);
+        ol2_call(block, CALL_BLOCK, "%s", ol2_subscripts(block, reference));
         return known_block(block, array, reference);
     }
     const Ol2Name *name = array_named(block, reference);
@@ -122,7 +122,7 @@ static const Known *push_reference(Ol2Block *block, const Ol2Expr *expr, Extents
 
     *extents = element ? one_by_one : known_extents(array);
     if (element && (expr->args.count == 1 || expr->args.count == 2))
-        qualify(block, CALL_ELEMENT, expr);
+        ol2_call(block, CALL_ELEMENT, "%s", ol2_subscripts(block, expr));
     else if (element)
         ol2_report(block, SEVERITY_ERROR, expr->offset, "an element has one or two subscripts");
     return array;

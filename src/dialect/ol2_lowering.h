@@ -41,6 +41,7 @@ typedef enum Ol2Call {
     CALL_PART,
     CALL_ELEMENT,
     CALL_SET,
+    CALL_SET_BLOCK,
     CALL_PARTITION,
     CALL_VALUE,
     CALL_APPLY,
@@ -155,6 +156,8 @@ Extents known_extents(const Known *array);
 
 /* Of the array's elements; a guess after an error. */
 Ol2Type ol2_array_type(const Ol2Block *block, const Ol2Expr *reference);
+/* The three arguments that give the subscripts of a block or element. */
+const char *ol2_subscripts(Ol2Block *block, const Ol2Expr *expr);
 Known *ol2_push_array(Ol2Block *block, const Ol2Expr *reference);
 const char *ol2_scalar(Ol2Block *block, const Ol2Expr *expr);
 /* An argument of kind 8. */

@@ -241,16 +241,14 @@ static void narrow(int64_t *extent, int64_t to)
 
 static void apply_degeneracy(const Ol2Block *block, Known *array)
 {
-    static const char *const words[] = {NULL, "SCALAR", "ROW VECTOR", "COLUMN VECTOR"};
+
     const Ol2Stmt *set = block->statement;
     Ol2Degeneracy degeneracy = set->attributes.degeneracy;
     Extents *extents = &array->extents;
 
-    if ((degeneracy == OL2_SCALAR && !extents_may_be_scalar(*extents)) ||
-        (degeneracy == OL2_ROW && extents->rows > 1) ||
-        (degeneracy == OL2_COLUMN && extents->columns > 1))
+    if (!ol2_may_degenerate(degeneracy, extents->rows, extents->columns))
         ol2_report(block, SEVERITY_ERROR, set->offset, "%s is not the %s that is declared for %s",
-                   describe(block, array, set->value), words[degeneracy],
+                   describe(block, array, set->value), ol2_degeneracy_name(degeneracy),
                    ol2_upper(block, set->name));
     if (degeneracy == OL2_SCALAR || degeneracy == OL2_ROW)
         narrow(&extents->rows, degeneracy == OL2_SCALAR ? 1 : EXTENT_AT_MOST_ONE);

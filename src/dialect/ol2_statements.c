@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LONG_KIND = 8, LABEL_DIGITS = 5 };
+enum { LONG_KIND = 8, LABEL_DIGITS = 5, SMALL = 1 << 30 };
 
 static void fail(const Ol2Block *block, const char *before, const char *after)
 {
@@ -216,8 +216,25 @@ static void lower_let(Ol2Block *block, const Ol2Stmt *let)
 
 /* SET, PARTITION and INTERCHANGE */
 
+static void lower_set_block(Ol2Block *block, const Ol2Stmt *set, const Ol2Name *array)
+{
+    const char *subscripts = ol2_subscripts(block, set->value);
+
+    known_check_fresh(block, array->known, set->value->left);
+    Known *known = known_set(block, known_block(block, array->known, set->value));
+    ol2_call(block, CALL_SET_BLOCK, "%d_8, %s, %d_8, %d_8", array->number, subscripts,
+             define(block, array->type, known), set->attributes.degeneracy);
+}
+
 static void lower_set(Ol2Block *block, const Ol2Stmt *set)
 {
+    const Ol2Name *array =
+        set->value->left ? g_hash_table_lookup(block->names, set->value->left->name) : NULL;
+
+    if (array && set->attributes.shape == KAPOK_RECTANGULAR) {
+        lower_set_block(block, set, array);
+        return;
+    }
     Known *known = known_set(block, ol2_push_array(block, set->value));
 
     if (set->attributes.shape != KAPOK_RECTANGULAR) {
@@ -293,11 +310,11 @@ static const char *progression(Ol2Block *block, const Ol2Stmt *loop, const char 
     int kind = variable && variable->type->kind == LONG_KIND ? TEMPORARY_LONG : TEMPORARY_INTEGER;
     int64_t a, b;
 
-    if (ol2_constant(block, values[0], &a) && ol2_constant(block, values[1], &b)) {
+    if (ol2_constant(block, values[0], &a) && ol2_constant(block, values[1], &b) &&
+        MIN(a, b) > -SMALL && MAX(a, b) < SMALL) {
         if (a == b)
             ol2_report(block, SEVERITY_ERROR, values[1]->offset, "%s", message);
-        *step = arena_printf(block->arena, "(%s) - (%s)", ol2_scalar(block, values[1]),
-                             ol2_scalar(block, values[0]));
+        *step = arena_printf(block->arena, "%" PRId64, b - a);
         return ol2_scalar(block, values[0]);
     }
     const char *first = ol2_temporary_holding(block, kind, ol2_scalar(block, values[0]));

@@ -23,6 +23,7 @@ static const Signature signatures[OL2_CALLS] = {
     [CALL_PART] = {"part", "fi"},
     [CALL_ELEMENT] = {"element", "fiii"},
     [CALL_SET] = {"set", "fii"},
+    [CALL_SET_BLOCK] = {"set_block", "fiiiiii"},
     [CALL_PARTITION] = {"partition", "flii"},
     [CALL_VALUE] = {"value", "fiv"},
     [CALL_APPLY] = {"apply", "fi"},
@@ -80,7 +81,8 @@ const char *ol2_string(const Ol2Block *block, const char *text)
 static void add_call(Ol2Block *block, Ol2Call call, const char *arguments)
 {
     block->calls[call] = true;
-    block->nodes += call == CALL_NAME || call == CALL_VALUE || call == CALL_APPLY;
+    block->nodes +=
+        call == CALL_NAME || call == CALL_VALUE || call == CALL_APPLY || call == CALL_SET_BLOCK;
     block->most_nodes = MAX(block->most_nodes, block->nodes);
     lines_add(block->lines, "call kapok_ol2_%s(%s)", signatures[call].name, arguments);
 }

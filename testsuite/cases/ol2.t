@@ -30,6 +30,6 @@ is "each wrong one stops with file, line and shapes" \
     "$(for i in {1..21}; do ./a.out "$i" 2>&1 && echo "status 0"; done)" "$(<failures.out)"
 
 ok "the example builds without a warning" \
-    "$KAPOK" gfortran -O2 -std=f2018 -Wall -Wextra -Werror "$ROOT/examples/ol2/cholesky.f90"
+    "$KAPOK" gfortran -O2 -std=f2018 -Wall -Wextra -Werror "$ROOT"/examples/ol2/*.f90
 like "and solves its system" "$(./a.out)" 'largest error below 1e-10: T'
 done_testing
