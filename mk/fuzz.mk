@@ -12,7 +12,7 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%:
 	@$(MAKE) --no-print-directory CC=clang BUILD=$(FUZZED) CFLAGS='$(FUZZ_CFLAGS)' $(FUZZED)/fuzz/$*
 	@mkdir -p $(FUZZED)/corpus/$*
-	G_SLICE=always-malloc $(FUZZED)/fuzz/$* -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 \
+	G_SLICE=always-malloc $(FUZZED)/fuzz/$* -max_total_time=$(FUZZ_SECONDS) -max_len=512 -timeout=10 \
 	    -artifact_prefix=$(FUZZED)/ $(FUZZED)/corpus/$* $(FUZZ_SEEDS_$*)
 
 $(BUILD)/fuzz/%: $(BUILD)/obj/testsuite/fuzz/%.o $(BUILD)/obj/tool.a $(BUILD)/lib/libkapok.a

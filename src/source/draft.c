@@ -62,7 +62,7 @@ static int after_literals(const Draft *draft)
 
 static void open_literal(Draft *draft, int offset)
 {
-    Literal literal = {offset, offset};
+    Literal literal = {offset, offset + 1};
 
     g_array_append_val(draft->literals, literal);
 }
@@ -76,6 +76,7 @@ static void open_string(Draft *draft, int offset)
     draft->quote = text[offset];
     if (!last || last->end != offset || text[last->begin] != draft->quote)
         open_literal(draft, offset);
+    last_literal(draft)->end = offset + 1;
 }
 
 static bool is_format(const Draft *draft)

@@ -87,6 +87,7 @@ FIXTURE_TEST(free_continuation)
 {
     ASSERT_READS("a.f90", "10 a=b& ! c\n\n ! d\n &c&\n+1;;e=2;\n", "10:a=bc +1|e=2");
     ASSERT_READS("a.f90", "a='x ! &\n  &y''&\n  z'\n", "a='x ! y''z'");
+    ASSERT_READS("a.f90", "a='&\n&x'\nb='\n", "a='x'|(this string has no closing quote)");
     ASSERT_READS("a.f90", "a=1&\n&\nb=2\n", "a=1|b=2");
     ASSERT_READS("a.f90", "a='x\nb=1\n", "(this string has no closing quote)|b=1");
     ASSERT_READS("a.f90", arena_printf(f->arena, "a=1 !%s\n", repeated(f, "x", 200)), "a=1");
