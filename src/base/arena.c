@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20, ALIGNMENT = 8 };
+enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 14, ALIGNMENT = 8 };
 
 struct Arena {
     GSList *blocks;

@@ -91,12 +91,20 @@ static bool is_format(const Draft *draft)
     return draft->statement.label != 0;
 }
 
-/* Whether a constant can follow the character at that offset. The star of REAL*8 H is the one
- * that has no "(", "/", "=" or "," before it. */
+/* The star of REAL*8 H has nothing but words before it. */
+static bool follows_words(const char *text, int offset)
+{
+    while (offset > 0 && (g_ascii_isalpha(text[offset - 1]) || text[offset - 1] == '_' ||
+                          is_blank(text[offset - 1])))
+        offset--;
+    return offset == 0;
+}
+
+/* Whether a constant can follow the character at that offset. */
 static bool precedes_constant(const char *text, int offset)
 {
     if (text[offset] == '*')
-        return strcspn(text, "(/=,") < (size_t)offset;
+        return !follows_words(text, offset);
     if (text[offset] == '.')
         return offset > 0 && !g_ascii_isdigit(text[offset - 1]);
     return text[offset] && strchr("(),/=+-<>[", text[offset]);

@@ -195,7 +195,9 @@ static void add_opener(Scanner *scanner, int kind, const char *begin)
 static void add_closer(Scanner *scanner, int kind, const char *begin)
 {
     scanner_push(scanner, kind, begin);
-    scanner->depth--;
+    if (--scanner->depth < 0)
+        scanner_fail(scanner, scanner_offset(scanner, begin),
+                     "syntax error: this closes no open parenthesis");
 }
 
 /* Takes a slash that is no operator and no part of one. */

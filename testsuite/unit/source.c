@@ -80,6 +80,7 @@ FIXTURE_TEST(hollerith)
     ASSERT_READS("a.f", "      IF(I.EQ.1H!)J=1 H!\n", "IF(I.EQ.1H!)J=1 H!");
     ASSERT_READS("a.f", "      REAL*8 H ! c\n      DO 9 H=1,2;A2H=1\n",
                  "REAL*8 H|DO 9 H=1,2|A2H=1");
+    ASSERT_READS("a.f", "      DATA A/N*1H!/\n", "DATA A/N*1H!/");
     ASSERT_READS("a.f90", "x=9Hab\n", "(this Hollerith constant is shorter than its count)");
 }
 

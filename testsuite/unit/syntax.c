@@ -230,6 +230,7 @@ FIXTURE_TEST(errors)
     static const Example examples[] = {
         {"x = y z", "(main 1:7 syntax error: unexpected 'z')"},
         {"x = (1 + &\n  2", "(main 2:4 syntax error: a closing parenthesis is missing)"},
+        {"x = 1) + (2", "(main 1:6 syntax error: this closes no open parenthesis)"},
         {"x = ?", "(main 1:5 syntax error: this character cannot stand in a statement)"},
         {"Dear reader", "(main 1:1 syntax error: this is not a Fortran statement)"},
         {"do i=1,2\nend if", "(main 2:1 the DO on line 1 is not closed)"},
