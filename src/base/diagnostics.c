@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+enum { WIDEST_LINE = 200 };
+
 void diagnostics_add(Diagnostics *diagnostics, Severity severity, Position position,
                      const char *format, ...)
 {
@@ -22,18 +24,20 @@ const char *severity_name(Severity severity)
     return names[severity];
 }
 
-/* Control characters are shown as '?', so that source text cannot steer a terminal. */
+/* Control characters are shown as '?', so that source text cannot steer a terminal. Of a very long
+ * line only the part round the column is shown. */
 static void print_line_and_caret(Position at, FILE *stream)
 {
-    int length = (int)strcspn(at.line_text, "\r\n");
+    int length = (int)strcspn(at.line_text, "\r\n"), caret = MIN(at.column - 1, length);
+    int first = caret < WIDEST_LINE ? 0 : caret - WIDEST_LINE / 2;
 
-    for (int i = 0; i < length; i++) {
+    for (int i = first; i < MIN(length, first + WIDEST_LINE); i++) {
         char c = at.line_text[i];
         fputc(g_ascii_iscntrl(c) && c != '\t' ? '?' : c, stream);
     }
     fputc('\n', stream);
-    for (int i = 0; i < at.column - 1; i++)
-        fputc(i < length && at.line_text[i] == '\t' ? '\t' : ' ', stream);
+    for (int i = first; i < caret; i++)
+        fputc(at.line_text[i] == '\t' ? '\t' : ' ', stream);
     fputs("^\n", stream);
 }
 

@@ -24,7 +24,7 @@ static const char *check_text(const char *text, size_t length)
     if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff"))
         return "it is UTF-16 text; save it as UTF-8";
     if (memchr(text, '\0', sample))
-        return "it is a binary file, not Fortran source";
+        return "it holds NUL bytes, so it is a binary file and not Fortran source";
     const char *carriage_return = memchr(text, '\r', sample);
     if (carriage_return && carriage_return + 1 < content.end && !memchr(text, '\n', length))
         return "its lines end in a carriage return alone; save it with LF or CRLF";

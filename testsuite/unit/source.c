@@ -141,6 +141,21 @@ FIXTURE_TEST(positions)
     g_assert_cmpstr(place_of(f, source, 2), ==, "gen.y:40:5");
 }
 
+FIXTURE_TEST(carets)
+{
+    const char *line =
+        arena_printf(f->arena, "%s\t\033y%s", repeated(f, "x", 900), repeated(f, "z", 900));
+    Diagnostic diagnostic = {SEVERITY_ERROR, {"a.f", line, 3, 903}, "no"};
+    char printed[1024] = "";
+    FILE *stream = fmemopen(printed, sizeof printed, "w");
+
+    diagnostic_print(&diagnostic, stream);
+    fclose(stream);
+    g_assert_cmpstr(printed, ==,
+                    arena_printf(f->arena, "a.f:3:903: error: no\n%s\t?y%s\n%s\t ^\n",
+                                 repeated(f, "x", 98), repeated(f, "z", 99), repeated(f, " ", 98)));
+}
+
 FIXTURE_TEST(inclusion)
 {
     g_assert_cmpint(g_mkdir("inc", 0700), ==, 0);
@@ -269,6 +284,7 @@ int main(int argc, char **argv)
     FIXTURE_ADD("source", conditional_lines);
     FIXTURE_ADD("source", directive_lines);
     FIXTURE_ADD("source", positions);
+    FIXTURE_ADD("source", carets);
     FIXTURE_ADD("source", inclusion);
     FIXTURE_ADD("source", preprocessing);
     FIXTURE_ADD("source", limits);
