@@ -166,6 +166,14 @@ static void scan_loop(Scanner *scanner)
     }
 }
 
+/* The comma keeps an item that begins with "[" or "." from passing for part of a designator. */
+static void scan_control_list(Scanner *scanner)
+{
+    scan_group(scanner);
+    scanner_take(scanner, ",");
+    scanner_push(scanner, TOKEN_COMMA, scanner->at);
+}
+
 static void scan_guard(Scanner *scanner)
 {
     scanner_push(scanner, TOKEN_LP, scanner->at++);
@@ -240,6 +248,9 @@ static bool scan_tail(Scanner *scanner, int token, const char *begin)
     case TOKEN_ASSIGN:
         scan_digits(scanner);
         take_token(scanner, "to", TOKEN_TO);
+        break;
+    case TOKEN_IO:
+        scan_control_list(scanner);
         break;
     case TOKEN_ALLOCATION:
         scan_typed_group(scanner);

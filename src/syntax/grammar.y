@@ -227,7 +227,7 @@ action(S) ::= STOP(K) any_expr(E) COMMA arguments(L). { S = node_stmt(p, STMT_ST
 action(S) ::= PAUSE(K) any_exprs(L). { S = node_items(p, STMT_OTHER, K, L); }
 action(S) ::= OTHER(K) any_list(L). { S = node_items(p, STMT_OTHER, K, L); }
 action(S) ::= ALLOCATION(K) LP leading_type(Y) arguments(L) RP. { S = node_allocation(p, K, Y, L); }
-action(S) ::= IO(K) LP arguments(L) RP any_comma any_exprs(M). { S = node_io(p, K, L, M); }
+action(S) ::= IO(K) LP arguments(L) RP COMMA any_exprs(M). { S = node_io(p, K, L, M); }
 action(S) ::= IO_UNIT(K) expr(E). { S = node_io(p, K, node_one(p, E), NO_EXPRS); }
 action(S) ::= IO_FORMAT(K) bound(F). { S = node_formatted_io(p, K, F, NO_EXPRS); }
 action(S) ::= IO_FORMAT(K) bound(F) COMMA any_exprs(L). { S = node_formatted_io(p, K, F, L); }

@@ -35,16 +35,17 @@ static void check_edits(Arena *arena, const SourceFile *source, Diagnostics *dia
 {
     Edits *edits = edits_new(arena, source, EDIT_EXPANDED_TEXT);
     Lines *lines = lines_new(arena);
+    bool sound = diagnostics->errors == 0 && !memchr(source->text, '\0', source->length);
 
     lines_comment(lines, "a remark");
     VEC_EACH (statement, source->statements) {
+        sound &= !statement->error;
         if (edits_can_reach(source, EDIT_EXPANDED_TEXT, &statement->origin)) {
             edits_insert_before(edits, &statement->origin, lines);
             edits_insert_after(edits, &statement->origin, lines);
         }
     }
     g_autoptr(GString) text = edits_apply(edits);
-    bool sound = diagnostics->errors == 0 && !memchr(source->text, '\0', source->length);
     const SourceFile *again = source_from_text(arena, source->path, text->str, text->len,
                                                &source->includes, source->options, diagnostics);
     g_assert(!sound || again->statements.count == source->statements.count);

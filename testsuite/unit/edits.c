@@ -170,7 +170,7 @@ FIXTURE_TEST(wrapping)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     FIXTURE_ADD("edits", line_ends_and_marks);
     FIXTURE_ADD("edits", shared_lines);
     FIXTURE_ADD("edits", labels_order_and_indentation);

@@ -1,15 +1,17 @@
-/* Source files for a test, in a folder that GLib makes and removes. */
+/* Source files for a test, in a temporary folder. */
 #ifndef KAPOK_TESTSUITE_SCRATCH_FILES_H
 #define KAPOK_TESTSUITE_SCRATCH_FILES_H
 
 #include "source/source.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 
 typedef struct Fixture {
     Arena *arena;
     SourceOptions options;
     Diagnostics diagnostics;
+    char *folder;
 } Fixture;
 
 static inline void fixture_set_up(Fixture *fixture, gconstpointer unused)
@@ -17,14 +19,23 @@ static inline void fixture_set_up(Fixture *fixture, gconstpointer unused)
     (void)unused;
     fixture->arena = arena_new();
     fixture->diagnostics.arena = fixture->arena;
-    g_assert_cmpint(g_mkdir_with_parents(g_get_user_data_dir(), 0700), ==, 0);
-    g_assert_cmpint(g_chdir(g_get_user_data_dir()), ==, 0);
+    fixture->folder = g_dir_make_tmp("kapok-test-XXXXXX", NULL);
+    g_assert_nonnull(fixture->folder);
+    g_assert_cmpint(g_chdir(fixture->folder), ==, 0);
+}
+
+static inline int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                               G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
+{
+    return g_remove(path);
 }
 
 static inline void fixture_tear_down(Fixture *fixture, gconstpointer unused)
 {
     (void)unused;
     g_assert_cmpint(g_chdir("/"), ==, 0);
+    g_assert_cmpint(nftw(fixture->folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS), ==, 0);
+    g_free(fixture->folder);
     arena_free(fixture->arena);
 }
 

@@ -275,7 +275,7 @@ FIXTURE_TEST(faulty_decks)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     FIXTURE_ADD("source", fixed_columns);
     FIXTURE_ADD("source", fixed_padding);
     FIXTURE_ADD("source", hollerith);

@@ -116,6 +116,7 @@ FIXTURE_TEST(actions)
          "1:read<unit:5,fmt:#2,end:#1>[i=(1,n,)do(a(i))] 1; 2:format"},
         {"print *,-x\nread '(a)'", "write<unit:*,fmt:*>[-<x>]; read<unit:*,fmt:'(a)'>"},
         {"rewind (n)+1\nend file(n)", "rewind<unit:+<(n),1>>; endfile<unit:n>"},
+        {"write(*,*) [real::1]", "write<unit:*,fmt:*>[real::array(1)]"},
         {"open(1,readonly)", "open<unit:1,readonly:?1>"},
         {"allocate(real(8)::a(0:n),stat=k)",
          "allocate<stat:k>[a(range(0,n,))] declare real.kind=8::"},
@@ -358,7 +359,7 @@ static void test_names_agree_between_threads(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     FIXTURE_ADD("syntax", expressions);
     FIXTURE_ADD("syntax", keywords_are_not_reserved);
     FIXTURE_ADD("syntax", actions);
