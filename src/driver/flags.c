@@ -51,7 +51,8 @@ static const Flag table[] = {
     {"-freal-8-real-*", NUMBER(real_8, 0), true},
     {"-fimplicit-none", SWITCH(implicit_none, true), false},
     {"-std=f*", SWITCH(strict_standard, true), false},
-    {"-std=[gl]*", SWITCH(strict_standard, false), false},
+    {"-std=f*", NUMBER(standard, 0), false},
+{"-std=[gl]*", SWITCH(strict_standard, false), false},
     {"-fall-intrinsics", SWITCH(all_intrinsics, true), false},
 
     {"-fautomatic", SWITCH(no_automatic, false), true},

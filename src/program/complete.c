@@ -89,7 +89,7 @@ static void complete_constant(const Resolver *resolver, Symbol *constant)
     if (constant->shape == SHAPE_ASSUMED_SIZE)
         imply_shape(resolver, constant);
     if (type->base == TYPE_CHARACTER && type->length == SIZE_UNKNOWN && !constant->length &&
-        given->base == TYPE_CHARACTER)
+        given->base == TYPE_CHARACTER && constant->value->kind != EXPR_HOLLERITH)
         constant->type = type_character(resolver->program, type->kind, given->length);
     if (constant->rank == 0 && type->base == TYPE_INTEGER && type_is_numeric(given))
         details->is_folded = constant_truncated(constant->value, &details->folded);

@@ -88,14 +88,18 @@ static void declare_default(Names *names, const Declaration *declaration)
 }
 
 /* VOLATILE and ASYNCHRONOUS statements may name a variable of a module or of the host. */
+static bool may_name_outer(const Declaration *declaration)
+{
+    return !declaration->type && (declaration_attribute(declaration, "volatile") ||
+                                  declaration_attribute(declaration, "asynchronous"));
+}
+
 static Symbol *entity_symbol(const Resolver *resolver, const Declaration *declaration,
                              const Entity *entity)
 {
-    Symbol *outer = NULL;
+    Symbol *outer =
+        may_name_outer(declaration) ? scope_lookup(resolver->scope, entity->name) : NULL;
 
-    if (!declaration->type && (declaration_attribute(declaration, "volatile") ||
-                               declaration_attribute(declaration, "asynchronous")))
-        outer = scope_lookup(resolver->scope, entity->name);
     if (outer && outer->kind == SYMBOL_VARIABLE)
         return outer;
     return scope_declare(resolver, entity->name, entity->offset);
@@ -311,9 +315,10 @@ void declare_statements(const Resolver *resolver, const Stmt *first)
 {
     Resolver here = *resolver;
 
-    STMT_EACH (stmt, first)
-        if (stmt->kind == STMT_DECLARATION) {
-            here.source = stmt->source;
-            declare(&here, stmt->declaration);
-        }
+    for (int late = 0; late < 2; late++)
+        STMT_EACH (stmt, first)
+            if (stmt->kind == STMT_DECLARATION && may_name_outer(stmt->declaration) == late) {
+                here.source = stmt->source;
+                declare(&here, stmt->declaration);
+            }
 }

@@ -6,6 +6,7 @@
 typedef struct Spelling {
     const Intrinsic *function, *subroutine;
     bool extension;
+    int year; /* of the standard that brought it, if after Fortran 95 */
 } Spelling;
 
 static void add_spelling(GHashTable *index, const char *text, const Intrinsic *intrinsic,
@@ -22,6 +23,14 @@ static void add_spelling(GHashTable *index, const char *text, const Intrinsic *i
     spelling->extension = extension;
 }
 
+static void date_spellings(GHashTable *index, int year, const char *names)
+{
+    g_auto(GStrv) list = g_strsplit(names, " ", 0);
+
+    for (char **name = list; *name; name++)
+        ((Spelling *)g_hash_table_lookup(index, name_of(*name)))->year = year;
+}
+
 static GHashTable *build_index(void)
 {
     GHashTable *index = g_hash_table_new(NULL, NULL);
@@ -33,7 +42,31 @@ static GHashTable *build_index(void)
         for (char **other = others; *other; other++)
             add_spelling(index, *other + (**other == '+'), each, **other == '+');
     }
+    date_spellings(index, 2003,
+                   "command_argument_count extends_type_of get_command get_command_argument "
+                   "get_environment_variable is_iostat_end is_iostat_eor move_alloc new_line "
+                   "same_type_as selected_char_kind");
+    date_spellings(index, 2008,
+                   "acosh asinh atanh atomic_define atomic_ref bessel_j0 bessel_j1 bessel_jn "
+                   "bessel_y0 bessel_y1 bessel_yn bge bgt ble blt dshiftl dshiftr erf erfc "
+                   "erfc_scaled execute_command_line "
+                   "findloc gamma hypot iall iany image_index iparity is_contiguous lcobound leadz "
+                   "log_gamma maskl maskr "
+                   "merge_bits norm2 num_images parity popcnt poppar shifta shiftl shiftr "
+                   "storage_size this_image trailz ucobound");
+    date_spellings(
+        index, 2018,
+        "atomic_add atomic_and atomic_cas atomic_fetch_add atomic_fetch_and atomic_fetch_or "
+        "atomic_fetch_xor atomic_or atomic_xor co_broadcast co_max co_min co_reduce co_sum "
+        "event_query failed_images "
+        "get_team image_status random_init rank stopped_images team_number");
     return index;
+}
+
+static bool is_excluded(const Spelling *spelling, const SourceOptions *options)
+{
+    return options->strict_standard && !options->all_intrinsics &&
+           (spelling->extension || (options->standard && spelling->year > options->standard));
 }
 
 static const Spelling *find_spelling(Name name)
@@ -58,7 +91,7 @@ const Intrinsic *intrinsic_select(Name name, bool subroutine, const SourceOption
 {
     const Spelling *spelling = find_spelling(name);
 
-    if (!spelling || (spelling->extension && options->strict_standard && !options->all_intrinsics))
+    if (!spelling || is_excluded(spelling, options))
         return NULL;
     return subroutine ? spelling->subroutine : spelling->function;
 }

@@ -315,12 +315,21 @@ static bool is_static_by_flags(const Scope *scope, const Symbol *symbol)
 {
     int64_t limit = stack_limit(scope->names->options);
 
-    /* RECURSIVE does not reach into a BLOCK, nor to the size of an EQUIVALENCE. */
+    /* RECURSIVE keeps neither an EQUIVALENCE nor an object with defined I/O on the stack. */
+    if (symbol->type->derived && scope->names->program->globals->has_defined_io)
+        return true;
     if (symbol->storage && exceeds(symbol->storage->size, limit))
         return true;
-    if (scope->recursive && !symbol->in_construct)
+    if (scope->recursive)
         return false;
     return limit == 0 || (!symbol->pointer && !symbol->allocatable && exceeds(symbol->size, limit));
+}
+
+/* A scalar that RESULT names is a variable like any other, which the function copies out. */
+static bool is_local_result(const Scope *scope, const Symbol *symbol)
+{
+    return symbol->result && symbol->name != scope->unit->name && symbol->rank == 0 &&
+           symbol->type->base != TYPE_CHARACTER;
 }
 
 static void decide_static(const Scope *scope, Symbol *symbol)
@@ -328,6 +337,8 @@ static void decide_static(const Scope *scope, Symbol *symbol)
     UnitKind kind = scope->unit->kind;
     bool global = kind != UNIT_SUBROUTINE && kind != UNIT_FUNCTION && kind != UNIT_MODULE_PROCEDURE;
 
+    if (is_local_result(scope, symbol))
+        symbol->is_static = is_static_by_flags(scope, symbol);
     if (!can_be_saved(symbol))
         return;
     symbol->saved |= symbol->initialized || scope->names->saves_all;
