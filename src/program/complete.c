@@ -194,8 +194,10 @@ static void complete_procedure(const Resolver *resolver, Symbol *procedure)
 
     if (details->is_intrinsic) {
         procedure->intrinsic = intrinsic_find(procedure->name);
-        if (!procedure->intrinsic)
+        if (!procedure->intrinsic) {
             procedure->kind = SYMBOL_UNKNOWN;
+            procedure->rank = RANK_UNKNOWN;
+        }
         return;
     }
     if (details->body)

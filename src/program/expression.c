@@ -42,9 +42,9 @@ static void refer(Expr *name, Symbol *symbol)
 
     name->symbol = symbol;
     name->type = object ? symbol->type : type_unknown();
-    name->rank = object                                      ? symbol->rank
-                 : !symbol || symbol->kind == SYMBOL_UNKNOWN ? RANK_UNKNOWN
-                                                             : 0;
+    name->rank = !symbol                                    ? RANK_UNKNOWN
+                 : object || symbol->kind == SYMBOL_UNKNOWN ? symbol->rank
+                                                            : 0;
 }
 
 Expr *expr_make_reference(const Resolver *resolver, Symbol *symbol, int offset)

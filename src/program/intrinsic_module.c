@@ -10,6 +10,7 @@ typedef struct Module {
     const char *letters;   /* constants of one character: "name=code" */
     const char *addresses; /* types that hold one address */
     const char *unknown;   /* what Kapok knows only by name */
+    const char *scalars;   /* likewise, but known to be no arrays */
     const char *includes;  /* the module whose procedures it has too */
     unsigned hides;
 } Module;
@@ -33,9 +34,12 @@ static const Module modules[] = {
      .letters = "c_null_char=0 c_alert=7 c_backspace=8 c_horizontal_tab=9 c_new_line=10 "
                 "c_vertical_tab=11 c_form_feed=12 c_carriage_return=13",
      .addresses = "c_ptr c_funptr",
-     .unknown = "c_long_double c_long_double_complex c_float128 c_float128_complex c_null_ptr "
+     .scalars = "c_long_double c_long_double_complex c_float128 c_float128_complex c_null_ptr "
                 "c_null_funptr"},
-    {"ieee_arithmetic", .includes = "ieee_exceptions", .hides = HIDES_IEEE},
+    {"ieee_arithmetic",
+     .scalars = "ieee_quiet_nan ieee_signaling_nan ieee_positive_inf ieee_negative_inf "
+                "ieee_positive_zero ieee_negative_zero",
+     .includes = "ieee_exceptions", .hides = HIDES_IEEE},
     {"ieee_exceptions", .hides = HIDES_IEEE},
     {"ieee_features", .hides = HIDES_IEEE},
     {"omp_lib", .integers = "omp_lock_kind=4 omp_nest_lock_kind=8 omp_sched_kind=4",
@@ -99,6 +103,11 @@ static void add_unknown(const Resolver *resolver, const char *item)
     add_symbol(resolver, SYMBOL_UNKNOWN, item);
 }
 
+static void add_scalar(const Resolver *resolver, const char *item)
+{
+    add_symbol(resolver, SYMBOL_UNKNOWN, item)->rank = 0;
+}
+
 static void add_each(const Resolver *resolver, const char *list,
                      void (*add)(const Resolver *, const char *))
 {
@@ -117,6 +126,7 @@ static Scope *build(const Resolver *user, const Module *module)
     add_each(&resolver, module->letters, add_letter);
     add_each(&resolver, module->addresses, add_address);
     add_each(&resolver, module->unknown, add_unknown);
+    add_each(&resolver, module->scalars, add_scalar);
     for (const Intrinsic *each = intrinsic_module_procedures(); each->name; each++)
         if (name_is(each->module, module->name) || name_is(module->includes, each->module))
             add_symbol(&resolver, SYMBOL_PROCEDURE, each->name)->intrinsic = each;

@@ -34,7 +34,8 @@ static const char declarations[] =
     "character(*), parameter :: word = 'ab' // 'cde'\n"
     "enum, bind(c); enumerator :: red = 3, blue; end enum\n"
     "type pair; integer(2) :: n(3); real(w) :: v; end type\n"
-    "type(pair) p, ps(4); integer*1 b; integer(8) j8; real*8 r8; real(4) r4; character*7 s, ss(2)\n"
+    "type(pair) p, ps(4); integer*1 b; integer(8) j8; real*8 r8; real(4) r4; character*7 s, ss(2); "
+    "complex c\n"
     "dimension a(3, -1:2), v(3), la(3, 4), iv(2)\n"
     "sf(i, x) = i * x + d\n"
     "i = 1; j8 = 1; b = 1; x = .5; d = .5; r8 = .5; r4 = .5; c = .5; z = .5; iv = 1; la = .true.\n";
@@ -89,7 +90,7 @@ static const char *const typed[] = {"i",
                                     "cmplx(d, d)",
                                     "cmplx(x, kind=8)",
                                     "dcmplx(x)",
-                                    "complex(r8, i)",
+                                    "(complex(r8, i))",
                                     "int(d)",
                                     "int(x, 2)",
                                     "nint(a)",
@@ -120,7 +121,7 @@ static const char *const typed[] = {"i",
                                     "sum(mask=la, dim=2, array=a)",
                                     "maxloc(a)",
                                     "maxloc(v, 1)",
-                                    "minloc(a, la, 8)",
+                                    "minloc(a, la, kind=8)",
                                     "findloc(a, x, dim=1)",
                                     "count(la, 1)",
                                     "any(la)",
@@ -220,7 +221,8 @@ static void compare_expressions(Fixture *f, const char *flags)
     int label = 0;
 
     for (const char *const *each = typed; *each; each++)
-        g_string_append_printf(text, "%d print '(*(i0, :, 1x))', base([%s]), kind(%s), rank(%s)\n",
+        g_string_append_printf(text,
+                               "%d print '(*(i0, :, 1x))', base([%s]), kind(%s), size(shape(%s))\n",
                                ++label, *each, *each, *each);
     for (const char *const *each = folded; *each; each++)
         g_string_append_printf(text, "%d print '(i0)', %s\n", ++label, *each);
