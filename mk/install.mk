@@ -14,8 +14,9 @@ stage: all
 	@install -D -t $(STAGE)/bin $(BUILD)/bin/kapok
 	@cp -P $(ALIASES) $(STAGE)/bin
 	@install -D -m 644 -t $(STAGE)/lib $(BUILD)/lib/*.a
-	@install -D -m 644 -t $(STAGE)/include/kapok $(wildcard include/kapok/*)
-	@install -D -m 644 -t $(STAGE)/include/kapok $(BUILD)/include/kapok/*
+	@install -D -m 644 -t $(STAGE)/include/kapok $(wildcard include/kapok/*.*)
+	@install -D -m 644 -t $(STAGE)/include/kapok $(BUILD)/include/kapok/*.*
+	@install -D -m 644 -t $(STAGE)/include/kapok/cm $(CMF_INCLUDES)
 	@install -D -m 644 -t $(STAGE)/share/doc/kapok $(wildcard README.md docs/*.md)
 	@install -D -m 644 mk/completion.bash $(STAGE)/share/bash-completion/completions/kapok
 	@for page in $(wildcard man/*.[1-9]); do \
@@ -30,7 +31,8 @@ install: stage
 uninstall: stage
 	find $(STAGE) ! -type d -printf '%P\n' | while read -r file; do \
 	    $(RM) "$(DESTINATION)/$$file" || exit; done
-	@rmdir "$(DESTINATION)/include/kapok" "$(DESTINATION)/share/doc/kapok" 2>/dev/null || true
+	@rmdir "$(DESTINATION)/include/kapok/cm" "$(DESTINATION)/include/kapok" \
+	    "$(DESTINATION)/share/doc/kapok" 2>/dev/null || true
 
 dist:
 	@mkdir -p $(BUILD)

@@ -161,6 +161,8 @@ static bool extent_of(Folder *folder, const Expr *array, int dimension, int64_t 
         return false;
     if (dimension < 0)
         return total_extent(folder, array, extent);
+    if (array->kind == EXPR_COMPONENT && array->base->rank > 0)
+        return extent_of(folder, array->base, dimension, extent);
     if (array->kind == EXPR_NAME || array->kind == EXPR_COMPONENT)
         return array->symbol && bounds_of(folder, array->symbol, dimension, &lower, &upper) &&
                trip_count(lower, upper, 1, extent);

@@ -29,7 +29,7 @@ static GStrv printed_lines(Fixture *f, const char *flags, const char *text)
 static const char declarations[] =
     "use iso_fortran_env; use iso_c_binding; use ieee_arithmetic\n"
     "implicit double precision (d), complex (c), logical (l), complex*16 (z)\n"
-    "integer, parameter :: t(0:2, 2) = reshape([(k * k, k = 1, 6)], [3, 2]), u(*) = [4, t(:, 1)]\n"
+    "integer, parameter :: t(0:2, 2) = reshape([(k * k, k = 1, 6)], [3, 2]), u(*) = [4, t]\n"
     "integer, parameter :: e = 1e3, w = selected_real_kind(12)\n"
     "character(*), parameter :: word = 'ab' // 'cde'\n"
     "enum, bind(c); enumerator :: red = 3, blue; end enum\n"
@@ -189,7 +189,7 @@ static const char *const folded[] = {"2 ** 10 - 7 / 2",
                                      "c_sizeof(r8)",
                                      "nint(sqrt(real(e)))",
                                      "int(0.1 * 30)",
-                                     "ceiling(2.5d0)",
+                                     "ceiling(2.5_8)",
                                      "floor(-2.5)",
                                      "rank(a)",
                                      "real64 + int8 + c_long + c_float + output_unit + iostat_end",
