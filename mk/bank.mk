@@ -30,3 +30,5 @@ bench-bank: $(BUILD)/bench/bank-growth
 $(BUILD)/bench/bank-growth: testsuite/bench/bank-growth.c $(BUILD)/lib/libkapok.a
 	@mkdir -p $(@D)
 	$(CC) $(RUNTIME_CFLAGS) $(WARNINGS) $(CFLAGS) $(LDFLAGS) $^ -lgfortran -o $@
+
+$(BUILD)/fuzz/bank: LDFLAGS += -Wl,--wrap=kapok_unit_read
