@@ -8,6 +8,8 @@
 #include "driver/selection.h"
 #include "program/layout.h"
 
+#include <string.h>
+
 /* Rewrites a resolved file in a dialect as plain Fortran with line markers. NULL if the file has
  * nothing of that dialect. */
 typedef GString *Lowering(const Tree *tree, Diagnostics *diagnostics);
@@ -144,6 +146,15 @@ static void find_module_files(Loader *loader)
         note_module(loader, &(ModuleFile){*name, ""});
 }
 
+static void add_foreign_module(Loader *loader, const ModuleFile *module)
+{
+    ForeignModule foreign = {name_intern(module->name, strcspn(module->name, ".")), {0}};
+
+    if (g_str_has_suffix(module->name, ".mod") &&
+        modules_public_names(loader->driver, module, &foreign.names))
+        VEC_PUSH(loader->driver->arena, &loader->foreign, foreign);
+}
+
 static void add_module_source(Loader *loader, const ModuleFile *module)
 {
     const ModuleFile *known = modules_find(loader->modules, module->name);
@@ -154,6 +165,8 @@ static void add_module_source(Loader *loader, const ModuleFile *module)
     const Record *record = product ? record_find(loader->driver, product->digest) : NULL;
     if (record)
         loader_add_record(loader, record, product->modules)->declarations_only = true;
+    else
+        add_foreign_module(loader, module);
 }
 
 static void add_module_sources(Loader *loader)
@@ -183,6 +196,9 @@ static void resolve(Loader *loader)
         else if ((*input)->tree)
             program_add(loader->program, (*input)->tree);
     }
+    for (int i = 0; i < loader->foreign.count && !loader->conflict; i++)
+        program_limit_module(loader->program, loader->foreign.items[i].name,
+                             loader->foreign.items[i].names);
     program_resolve(loader->program);
 }
 

@@ -20,6 +20,11 @@ typedef struct Input {
     ModuleFiles modules; /* that it reads, and no input provides */
 } Input;
 
+typedef struct ForeignModule {
+    Name name;
+    StringList names;
+} ForeignModule;
+
 typedef struct Loader {
     Driver *driver;
     PlanOptions options; /* the caller may change them before planning */
@@ -32,6 +37,7 @@ typedef struct Loader {
     Diagnostics diagnostics; /* of resolving and planning */
     Program *program;
     VEC(struct PlannerSlot *) planners;
+    VEC(ForeignModule) foreign; /* of which there is no source */
 } Loader;
 
 Loader *loader_new(Driver *driver);

@@ -1,5 +1,7 @@
 #include "driver/modules.h"
 
+#include "driver/process.h"
+
 #include <string.h>
 
 /* The statement in lower case without blanks, if it then begins with `keyword`: the rest. */
@@ -97,6 +99,40 @@ ModuleFiles modules_collect(Driver *driver, StringList names, StringList folders
         VEC_PUSH(arena, &modules, module);
     }
     return modules;
+}
+
+/* The file is a series of lists. The third has the generic names, the last all others. */
+static bool scan_names(Arena *arena, const char *text, StringList *names)
+{
+    enum { GENERICS = 3, SECTIONS = 8 };
+    int depth = 0, section = 0;
+
+    for (const char *at = text; *at; at++) {
+        section += *at == '(' && depth == 0;
+        depth += (*at == '(') - (*at == ')');
+        if (*at != '\'')
+            continue;
+        const char *end = strchr(at + 1, '\'');
+        if (!end)
+            return false;
+        if (section == GENERICS || section == SECTIONS)
+            VEC_PUSH(arena, names, arena_strndup(arena, at + 1, (size_t)(end - at - 1)));
+        at = end;
+    }
+    return section == SECTIONS && depth == 0;
+}
+
+bool modules_public_names(Driver *driver, const ModuleFile *module, StringList *names)
+{
+    Arena *arena = driver->arena;
+    Process process = {.input = cache_get(&driver->cache, arena, "module", module->hash),
+                       .captures = true};
+
+    words_add(arena, &process.words, "gzip", "-dc", NULL);
+    if (!process.input.data || process_run(arena, &process) != 0 ||
+        !g_str_has_prefix(process.output.data, "GFORTRAN module version '15' "))
+        return false;
+    return scan_names(arena, process.output.data + strcspn(process.output.data, "\n"), names);
 }
 
 StringList modules_search_path(Arena *arena, const SourceFile *source)

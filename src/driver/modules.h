@@ -15,6 +15,10 @@ ModuleNames modules_named(Arena *arena, const Tree *tree);
  * found are left out. */
 ModuleFiles modules_collect(Driver *driver, StringList names, StringList folders);
 
+/* The names that a module file in the cache makes public. False unless it is in the one format
+ * that is understood, which gfortran 8 to 14 write. */
+bool modules_public_names(Driver *driver, const ModuleFile *module, StringList *names);
+
 /* Where the compiler looks for the modules that a source uses, in order. */
 StringList modules_search_path(Arena *arena, const SourceFile *source);
 

@@ -94,9 +94,42 @@ void scope_hide(Scope *scope, unsigned hides)
         scope->uses_unknown_module = true;
 }
 
+void program_limit_module(Program *program, Name module, StringList names)
+{
+    GHashTable *limit = program_new_table(program);
+
+    VEC_EACH (name, names)
+        g_hash_table_add(limit, (void *)name_of(*name));
+    g_hash_table_insert(program->globals->limits, (void *)module, limit);
+}
+
+static void hide_limited(Scope *scope, GHashTable *limit)
+{
+    VEC_EACH (known, scope->names->limits)
+        if (*known == limit)
+            return;
+    VEC_PUSH(scope->names->program->arena, &scope->names->limits, limit);
+    scope->uses_unknown_module = true;
+}
+
+static void hide_unknown(const Resolver *resolver, Name module)
+{
+    const Globals *globals = resolver->program->globals;
+    GHashTable *limit = g_hash_table_lookup(globals->limits, module);
+
+    if (limit && !g_hash_table_contains(globals->modules, module))
+        hide_limited(resolver->scope, limit);
+    else
+        scope_hide(resolver->scope, HIDES_ALL);
+}
+
 bool scope_may_hide(const Scope *scope, Name name)
 {
     unsigned hides = scope->names->hides;
+
+    VEC_EACH (limit, scope->names->limits)
+        if (g_hash_table_contains(*limit, name) || g_str_has_suffix(name, ")"))
+            return true;
 
     return (hides & HIDES_ALL) || ((hides & HIDES_IEEE) && g_str_has_prefix(name, "ieee_")) ||
            ((hides & HIDES_OMP) &&
@@ -181,7 +214,7 @@ Symbol *module_import(const Scope *scope, Name name)
     Names *names = scope->names;
     void *found;
 
-    if (!names->imported)
+    if (!names->imported || !g_hash_table_contains(names->program->globals->suppliable, name))
         return NULL;
     if (g_hash_table_lookup_extended(names->imported, name, NULL, &found))
         return found;
@@ -232,6 +265,7 @@ static void import_listed(const Resolver *resolver, Use *use, const Entity *enti
         symbol = symbol_new(resolver, SYMBOL_UNKNOWN, entity->name, entity->offset);
     symbol = merge(resolver->scope, g_hash_table_lookup(listed, entity->name), symbol);
     g_hash_table_insert(listed, (void *)entity->name, symbol);
+    g_hash_table_add(resolver->program->globals->suppliable, (void *)entity->name);
 }
 
 void module_use(const Resolver *resolver, const Declaration *statement)
@@ -251,10 +285,13 @@ void module_use(const Resolver *resolver, const Declaration *statement)
     if (declaration_attribute(statement, "only"))
         return;
     if (!use) {
-        scope_hide(resolver->scope, HIDES_ALL);
+        hide_unknown(resolver, statement->name);
         return;
     }
     use->whole = true;
-    if (!module->names->private_by_default)
-        scope_hide(resolver->scope, module->names->hides);
+    if (module->names->private_by_default)
+        return;
+    scope_hide(resolver->scope, module->names->hides);
+    VEC_EACH (limit, module->names->limits)
+        hide_limited(resolver->scope, *limit);
 }

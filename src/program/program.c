@@ -22,6 +22,8 @@ Program *program_new(Arena *arena, Diagnostics *diagnostics)
     globals->modules = program_new_table(program);
     globals->intrinsic_modules = program_new_table(program);
     globals->commons = program_new_table(program);
+    globals->limits = program_new_table(program);
+    globals->suppliable = program_new_table(program);
     globals->declaring = program_new_table(program);
     return program;
 }

@@ -41,6 +41,10 @@ void program_add(Program *program, Tree *tree);
  * `definition`, and are not among the program's units; nor is the tree among its trees. */
 void program_add_declarations(Program *program, Tree *tree);
 
+/* A module of which there is no tree supplies at most these names, and operators. It stays unknown,
+ * but hides no other name. */
+void program_limit_module(Program *program, Name module, StringList names);
+
 /* Resolves all units, modules before their users. Named constants stay names; references to
  * statement functions are replaced by their bodies. A unit that cannot be resolved is marked
  * unreadable. An external procedure that is defined twice has no `definition`.

@@ -67,6 +67,7 @@ typedef struct Names {
     GHashTable *imported; /* every answer that the used modules have given, NULL too */
     VEC(struct Use *) uses;
     unsigned hides;
+    VEC(GHashTable *) limits; /* the names that unknown modules with a limit may supply */
 
     GHashTable *access; /* Name to the attribute PUBLIC or PRIVATE */
     bool private_by_default, has_separate_procedures;
@@ -84,6 +85,8 @@ typedef struct Globals {
     GHashTable *intrinsic_modules; /* Name to Scope */
     GHashTable *commons;           /* Name to Storage */
     GHashTable *declaring;         /* the trees whose procedures are only interfaces */
+    GHashTable *limits;            /* Name of a module to a set of Names */
+    GHashTable *suppliable;        /* every name that some module has, or some USE lists */
     GPtrArray *tables;             /* every hash table, to be freed with the program */
     SymbolList callable;           /* the symbols that were given a definition */
     StringList binding_labels;     /* of the interface bodies */

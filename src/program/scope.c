@@ -78,6 +78,8 @@ void scope_bind(Scope *scope, Name name, Symbol *symbol)
     if (!scope->names->own)
         scope->names->own = program_new_table(scope->names->program);
     g_hash_table_insert(scope->names->own, (void *)name, symbol);
+    if (!scope->unit || scope->unit->kind == UNIT_MODULE)
+        g_hash_table_add(scope->names->program->globals->suppliable, (void *)name);
 }
 
 void scope_add(Scope *scope, Symbol *symbol)

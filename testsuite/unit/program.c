@@ -103,6 +103,24 @@ FIXTURE_TEST(unknown_modules)
     g_assert_true(escapes(program, "m", "own"));
 }
 
+FIXTURE_TEST(limited_modules)
+{
+    g_autoptr(Program) program = program_new(f->arena, &f->diagnostics);
+    StringList names = {0};
+
+    VEC_PUSH(f->arena, &names, "Abs");
+    program_limit_module(program, name_of("library"), names);
+    program_add(
+        program,
+        parse_text(
+            f, "module m; use library; end\n"
+               "use m; logical l\n1 print *, sqrt(x)\n2 print *, abs(x)\n3 print *, l + 1\nend\n"));
+    program_resolve(program);
+    ASSERT_VALUE("main", 1, "sqrt!(x)");
+    ASSERT_VALUE("main", 2, "call:?<abs?>(x)");
+    ASSERT_VALUE("main", 3, "call:?(l,1)");
+}
+
 FIXTURE_TEST(generics)
 {
     g_autoptr(Program) program = resolve_text(
@@ -316,6 +334,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
     FIXTURE_ADD("program", association);
     FIXTURE_ADD("program", unknown_modules);
+    FIXTURE_ADD("program", limited_modules);
     FIXTURE_ADD("program", generics);
     FIXTURE_ADD("program", definitions);
     FIXTURE_ADD("program", entries);
