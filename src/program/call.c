@@ -141,7 +141,7 @@ static Match match_specific(Symbol *specific, const ExprList *arguments)
         return MATCH_MAYBE;
 
     const SymbolList *dummies = &specific->details->signature->dummies;
-    g_autofree Expr **placed = g_new0(Expr *, dummies->count + 1);
+    Expr **placed = g_new0(Expr *, dummies->count + 1);
     Match match = arrange(dummies, arguments, placed) ? MATCH_YES : MATCH_NO;
 
     for (int i = 0; i < dummies->count && match != MATCH_NO; i++) {
@@ -149,6 +149,7 @@ static Match match_specific(Symbol *specific, const ExprList *arguments)
 
         match = MIN(match, one);
     }
+    g_free(placed);
     return match;
 }
 

@@ -200,9 +200,10 @@ Expr *designator_root(Expr *expr)
 static void declare_objects(const Resolver *resolver, const ExprList *objects)
 {
     VEC_EACH (object, *objects) {
+        bool loops = (*object)->kind == EXPR_IMPLIED_DO;
         const Expr *root = designator_root(*object);
 
-        if ((*object)->kind == EXPR_IMPLIED_DO)
+        if (loops)
             declare_objects(resolver, &(*object)->args);
         else if (root && !scope_local(resolver->scope, root->name))
             scope_declare(resolver, root->name, root->offset);

@@ -16,9 +16,9 @@ typedef struct Search {
 
 static int64_t block_length(int64_t extent, int processors, int multiple)
 {
-    int64_t block = (MAX(extent, 1) - 1) / processors + 1;
+    int64_t block = (MAX(extent, 1) - 1) / MAX(processors, 1) + 1;
 
-    return ((block - 1) / multiple + 1) * multiple;
+    return ((block - 1) / MAX(multiple, 1) + 1) * multiple;
 }
 
 static Cut best_cut(const Search *search, int axis, int processors, int multiple);

@@ -52,13 +52,13 @@ struct Intrinsic {
     /* The generic name: "abs" for DABS, "max" for DMAX1. Names that convert their result, such
      * as AMAX0, stand for themselves. */
     const char *name;
-    IntrinsicClass category;
     const char *keywords; /* of the arguments in order, separated by commas */
     const char *module;   /* that supplies it, or NULL */
-    bool math_library;    /* its vector form may round differently */
     int cost;             /* in additions, roughly */
+    IntrinsicClass category;
     ResultType result;
     ResultRank rank;
+    bool math_library;     /* its vector form may round differently */
     bool extension;        /* the standard has none of its names */
     const char *specifics; /* its other names, separated by blanks; "+" marks an extension */
 };

@@ -137,7 +137,7 @@ const Type *scope_implicit_type(Scope *scope, Name name);
 void module_register(Program *program, Unit *unit);
 /* The collected scope of the module or submodule that a submodule extends; NULL if unknown. */
 Scope *module_parent(Program *program, const Unit *submodule);
-void module_use(const Resolver *resolver, const Declaration *use);
+void module_use(const Resolver *resolver, const Declaration *statement);
 Symbol *module_import(const Scope *scope, Name name);
 void module_set_access(const Resolver *resolver, Name name, const Expr *attribute);
 bool module_keeps_private(const Scope *scope, Name name);

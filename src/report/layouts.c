@@ -160,7 +160,7 @@ static void choose_axes(const Layout *root, int *down, int *across)
 static void add_picture(GString *text, const Layout *layout, const Stretch *stretches)
 {
     Layout target = layout_of(layout->target), root = layout_of(layout->root);
-    Stretch others[MAX_RANK];
+    Stretch others[MAX_RANK] = {0};
     int down, across;
 
     if (!find_stretches(&root, others) || !find_stretches(&target, others))
@@ -189,7 +189,7 @@ static void add_picture(GString *text, const Layout *layout, const Stretch *stre
 static void add_layout(const Report *report, const Layout *layout, bool distributed)
 {
     GString *text = report->text;
-    Stretch stretches[MAX_RANK];
+    Stretch stretches[MAX_RANK] = {0};
     Geometry geometry;
     bool placed = find_stretches(layout, stretches);
 

@@ -327,7 +327,7 @@ static void compare_offsets(Fixture *f, const char *flags)
             g_assert_cmpint(offset_of(ends[0]) - offset_of(ends[1]), ==,
                             g_ascii_strtoll(lines[line++], NULL, 10));
         }
-    g_assert_cmpint(line, >, BLOCKS * MEMBERS);
+    g_assert_cmpint(line, >, (gint64)BLOCKS * MEMBERS);
 }
 
 FIXTURE_TEST(offsets)
