@@ -1,0 +1,75 @@
+/* What generated code calls. Every argument is passed by reference, as Fortran does. These
+ * routines serve the Kapok that comes with them, and may change from one release to the next. */
+#ifndef KAPOK_TEAM_H
+#define KAPOK_TEAM_H
+
+#include <stdint.h>
+
+enum { KAPOK_MOST_PIECES = 1024, KAPOK_MOST_ARGUMENTS = 255 };
+
+/* Piece p has the iterations from lines[p] up to lines[p + 1], counted from 0. None is empty. */
+typedef struct KapokPieces {
+    int64_t count;
+    int64_t lines[KAPOK_MOST_PIECES + 1];
+} KapokPieces;
+
+/* A kernel's first argument. */
+typedef struct KapokPiece {
+    int64_t begin, end, number;
+} KapokPiece;
+
+typedef enum KapokRole {
+    KAPOK_PRIVATE = 1,    /* each thread has a copy */
+    KAPOK_COPY_IN = 2,    /* which starts as the original */
+    KAPOK_LAST = 4,       /* but the last piece has the original */
+    KAPOK_SCRATCH = 8,    /* each thread has room; there is no original */
+    KAPOK_PER_PIECE = 16, /* the address is that of one copy for each piece, side by side */
+} KapokRole;
+
+/* One for each further argument of a kernel, which touches the bytes from `low` up to `high`.
+ * Bit i % KAPOK_RIVAL_BITS of `rivals` says that they must not overlap those of argument i;
+ * that of `twins` excuses it if both arguments have the same address. */
+typedef struct KapokArgument {
+    int64_t roles, low, high, rivals, twins;
+} KapokArgument;
+
+enum { KAPOK_RIVAL_BITS = 62 };
+
+typedef enum KapokManner {
+    KAPOK_EAGER = 1,    /* always form a team, and cut finely */
+    KAPOK_IN_ORDER = 2, /* pieces start in order, so that they can await their turn */
+} KapokManner;
+
+typedef struct KapokJob {
+    int64_t manner, work, arguments;
+    int64_t done; /* set by the runtime: 0 if nothing was run */
+} KapokJob;
+
+typedef struct KapokLoop {
+    int64_t trips, grain, most_pieces;
+    int64_t first_cost, middle_cost, last_cost;
+} KapokLoop;
+
+typedef void KapokKernel(void);
+
+/* COMMON /KAPOK_LINKED/ is not zero exactly if this library is in the program. */
+extern int32_t kapok_linked_;
+
+/* Cuts a loop into pieces of equal work. The cut depends on its arguments alone. */
+void kapok_divide_(const KapokJob *job, const KapokLoop *loop, KapokPieces *pieces);
+
+/* Calls kernel(piece, ...) once for each piece, on as many threads as pay. It runs nothing if
+ * rivals overlap or memory is short. */
+void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
+                 const KapokArgument *table, ...);
+
+/* In a kernel: waits until all earlier pieces are finished. */
+void kapok_await_(void);
+
+/* Sets `answer` to 1 inside a kernel or an OpenMP region, and else to 0. */
+void kapok_nested_(int64_t *answer);
+
+/* Sets `answer` to 1 if it can tell at little cost that no two keys are equal, and else to 0. */
+void kapok_distinct_(const int64_t *keys, const int64_t *count, int64_t *answer);
+
+#endif

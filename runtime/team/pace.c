@@ -1,0 +1,97 @@
+/* Each loop keeps a record for each order of magnitude of its work. It runs the way that it prefers
+ * for a stretch of calls, tries the other way for a few, and changes if that was faster. Only the
+ * number of threads is at stake, never a result. Integers keep the exception flags clean. */
+#include "team/team.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    RECORDS = 4096,
+    MOST_PROBES = 8,
+    TRIAL_CALLS = 5,
+    SHORTEST_STRETCH = 24,
+    LONGEST_STRETCH = 3072,
+    LONG_CALL = 200000, /* nanoseconds; such a call shows by itself that its team gained */
+};
+
+typedef struct Timing {
+    int64_t work, elapsed;
+} Timing;
+
+struct Pace {
+    KapokKernel *kernel;
+    int magnitude;
+    bool prefers_alone, on_trial;
+    int calls, stretch;
+    Timing usual, trial;
+};
+
+static _Thread_local Pace *records;
+
+int64_t kapok_nanoseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+Pace *kapok_pace_of(KapokKernel *kernel, int64_t work)
+{
+    int magnitude = 64 - __builtin_clzll((uint64_t)work | 1);
+    size_t place = (uintptr_t)kernel / 16 * 67 + (size_t)magnitude;
+
+    if (!records)
+        records = calloc(RECORDS, sizeof *records);
+    for (int probe = 0; records && probe < MOST_PROBES; probe++) {
+        Pace *pace = &records[(place + probe) % RECORDS];
+        if (!pace->kernel)
+            *pace = (Pace){kernel, magnitude, .stretch = SHORTEST_STRETCH};
+        if (pace->kernel == kernel && pace->magnitude == magnitude)
+            return pace;
+    }
+    return NULL;
+}
+
+bool kapok_pace_wants_team(const Pace *pace)
+{
+    return !pace || pace->prefers_alone == pace->on_trial;
+}
+
+static void end_trial(Pace *pace)
+{
+    __extension__ typedef __int128 Wide;
+    bool trial_won =
+        (Wide)pace->trial.elapsed * pace->usual.work * 100 <
+        (Wide)pace->usual.elapsed * pace->trial.work * (pace->prefers_alone ? 100 : 90);
+
+    pace->prefers_alone ^= trial_won;
+    if (trial_won)
+        pace->stretch = SHORTEST_STRETCH;
+    else if (pace->stretch < LONGEST_STRETCH)
+        pace->stretch *= 2;
+    pace->usual = pace->trial = (Timing){0};
+}
+
+void kapok_pace_record(Pace *pace, int64_t work, int64_t elapsed, int64_t alone)
+{
+    if (!pace)
+        return;
+    if (!pace->on_trial && !pace->prefers_alone && alone > LONG_CALL &&
+        alone > elapsed + elapsed / 4)
+        return;
+    /* The first call after a change pays for waking threads and moving data. */
+    Timing *timing = pace->on_trial ? &pace->trial : &pace->usual;
+    if (pace->calls++) {
+        timing->work += work;
+        timing->elapsed += elapsed;
+    }
+    bool overdue = pace->prefers_alone && elapsed > 10 * LONG_CALL && pace->calls >= TRIAL_CALLS;
+    if (pace->calls < (pace->on_trial ? TRIAL_CALLS : pace->stretch) && !overdue)
+        return;
+    if (pace->on_trial)
+        end_trial(pace);
+    pace->on_trial = !pace->on_trial;
+    pace->calls = 0;
+}

@@ -1,0 +1,71 @@
+/* Shared by the files of the team runtime. */
+#ifndef KAPOK_RUNTIME_TEAM_H
+#define KAPOK_RUNTIME_TEAM_H
+
+#include "kapok/team.h"
+
+#include <fenv.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#pragma GCC visibility push(hidden)
+
+enum { CACHE_LINE = 64 };
+
+/* arguments.c */
+
+typedef struct Arguments {
+    int count;
+    const KapokArgument *table;
+    /* Item 0 is the piece. */
+    char *addresses[KAPOK_MOST_ARGUMENTS + 1];
+} Arguments;
+
+void kapok_arguments_gather(Arguments *arguments, const KapokArgument *table, int count,
+                            va_list addresses);
+bool kapok_arguments_overlap(const Arguments *arguments);
+/* Gives the calling thread its own copies, from the work bank of that nesting level. A thread
+ * that is `alone` keeps the originals. Fails if memory is short. */
+bool kapok_arguments_make_own(const Arguments *shared, Arguments *own, int level, bool alone);
+/* Points `own` at what belongs to that piece. */
+void kapok_arguments_select(const Arguments *shared, Arguments *own, int64_t piece, bool is_last);
+void kapok_arguments_call(const Arguments *own, KapokKernel *kernel);
+
+/* distinct.c */
+bool kapok_keys_are_distinct(const int64_t *keys, int64_t count);
+
+/* work_bank.c: memory of the calling thread, kept until it asks again at that level; or NULL. */
+char *kapok_work_bank(int level, size_t size);
+
+/* pace.c: whether a loop gains from a team, learnt by timing it both ways now and then. */
+
+typedef struct Pace Pace;
+
+int64_t kapok_nanoseconds(void);
+/* NULL if there is no room to keep a record; the other functions accept that. */
+Pace *kapok_pace_of(KapokKernel *kernel, int64_t work);
+bool kapok_pace_wants_team(const Pace *pace);
+/* `alone` estimates the time on one thread, from the pieces that the caller's thread ran. */
+void kapok_pace_record(Pace *pace, int64_t work, int64_t elapsed, int64_t alone);
+
+/* floating.c: workers round and trap as their caller does, and hand back its exception flags. */
+
+typedef struct Floating {
+    femode_t mode;
+    int flags;
+} Floating;
+
+Floating kapok_floating_state(void);
+/* Returns the worker's own state. */
+Floating kapok_floating_adopt(const Floating *caller);
+/* Returns the flags that are raised. */
+int kapok_floating_restore(const Floating *own);
+
+/* Under -fsecond-underscore and -ff2c the compiler's names end in two underscores. */
+#define SECOND_NAME(name) \
+    extern __typeof__(name) name##_ __attribute__((alias(#name), visibility("default")))
+
+#pragma GCC visibility pop
+
+#endif

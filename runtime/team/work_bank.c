@@ -1,0 +1,27 @@
+/* Each thread keeps its private copies on the heap, so that no stack limit matters. */
+#include "team/team.h"
+
+#include <stdlib.h>
+
+enum { LEVELS = 16 };
+
+typedef struct WorkBank {
+    char *memory;
+    size_t size;
+} WorkBank;
+
+static _Thread_local WorkBank banks[LEVELS];
+
+char *kapok_work_bank(int level, size_t size)
+{
+    if (level >= LEVELS || size > PTRDIFF_MAX)
+        return NULL;
+    WorkBank *bank = &banks[level];
+    if (size > bank->size) {
+        free(bank->memory);
+        size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+        bank->memory = aligned_alloc(CACHE_LINE, size);
+        bank->size = bank->memory ? size : 0;
+    }
+    return bank->memory;
+}
