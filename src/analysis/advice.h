@@ -22,6 +22,7 @@ typedef struct Claim {
 typedef struct Advice {
     const Stmt *parallel; /* a directive that vouches for the loop, or NULL */
     const Stmt *serial;   /* one that holds it back, or NULL */
+    const Stmt *faulty;   /* one that could not be read, or NULL */
     VEC(Claim) claims;
 } Advice;
 

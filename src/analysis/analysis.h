@@ -18,7 +18,8 @@ typedef struct Routine {
     Summary *summary;
     FlowGraph *flow;
     CallSiteList callers;
-    GHashTable *liveness;
+    struct StmtReferences *references; /* by statement index */
+    GHashTable *live_on_entry;
 } Routine;
 
 typedef struct Analysis {
@@ -33,5 +34,7 @@ typedef struct Analysis {
 
 Analysis *analysis_new(Program *program);
 void analysis_free(Analysis *analysis);
+
+Routine *analysis_routine(const Analysis *analysis, const Unit *unit);
 
 #endif

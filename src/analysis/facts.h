@@ -2,8 +2,7 @@
 #ifndef KAPOK_ANALYSIS_FACTS_H
 #define KAPOK_ANALYSIS_FACTS_H
 
-#include "analysis/advice.h"
-#include "analysis/trace.h"
+#include "analysis/relation.h"
 
 typedef enum VariableClass {
     CLASS_READ_ONLY,
@@ -30,6 +29,7 @@ typedef struct Variable {
     LastValue last_value;
     ReductionKind reduction;
     const Induction *induction;
+    const Stmt *assignment; /* of a wrap-around variable */
     const struct Variable *leader;
     const Stmt *directive; /* that its class rests on, or NULL if it is proved */
 } Variable;
@@ -39,8 +39,9 @@ typedef struct Blocker {
     const char *reason, *remedy;
     const Object *object;
     const Access *source, *sink;
-    const Stmt *stmt; /* an obstacle */
-    bool proven;      /* the dependence is real whenever the loops run long enough */
+    const Stmt *stmt;      /* an obstacle */
+    const Stmt *directive; /* that it proves false, or NULL */
+    bool proven;           /* the dependence is real whenever the loops run long enough */
 } Blocker;
 
 typedef enum TestKind {
@@ -61,26 +62,56 @@ typedef VEC(Test) TestList;
 typedef struct FactOptions {
     bool regroups; /* floating-point sums and products may be regrouped */
     bool ignores_advice;
-    bool exhaustive; /* classify every variable, even after one that blocks the loop */
+    bool plain_clauses; /* use only classes that OpenMP has a clause for, where there is a choice */
+    bool exhaustive;    /* classify every variable, even after one that blocks the loop */
 } FactOptions;
 
 typedef struct LoopFacts {
     Trace *trace;
     const Loop *loop; /* NULL if an obstacle came first */
     Advice advice;
+    FactOptions options;
     Variable *variables; /* by object id */
     TestList tests;
     VEC(Blocker) blockers;
     const Value *asserted; /* by directives */
-    const Value *expected; /* by the statements before the loop; never relied on */
+    const Value *expected; /* by the statements before the loop; never relied on; set on demand */
 } LoopFacts;
 
 LoopFacts *facts_of_loop(Analysis *analysis, Arena *arena, const Unit *unit, const Stmt *loop,
                          FactOptions options);
 void facts_free(LoopFacts *facts);
 
+/* proof.c */
+
+/* The set, less what directives rule out. */
+__isl_give isl_set *facts_narrow(const LoopFacts *facts, __isl_take isl_set *set);
+
+/* Adds a test unless it is known to pass. Fails if no long run that makes both accesses could
+ * pass it, or if it cannot be computed. */
+bool facts_require(LoopFacts *facts, Test test, const Access *one, const Access *other);
+
+/* Whether a condition can hold while the loops round both accesses run for long. */
+bool condition_is_plausible(const Trace *trace, const Value *condition, const Value *given,
+                            const Access *one, const Access *other);
+
+/* expectation.c: what the statements before the region, and its callers, suggest. */
+const Value *expectation_before(Trace *trace);
+
 /* bounds.c: adds tests that the object's subscripts stay within all dimensions but the last, as
  * every proof takes for granted. Returns an access for which that is hopeless, or NULL. */
 const Access *bounds_add_tests(const Trace *trace, const Object *object, TestList *tests);
+
+/* dependence.c: whether, under the tests that it adds, no iteration touches an element of the
+ * object that another writes. If not, the blocker gets the two accesses. */
+bool dependence_is_absent(LoopFacts *facts, const Object *object, Blocker *blocker);
+
+/* privacy.c: whether, under the tests that it adds, each thread can use a copy of its own. */
+bool privacy_is_possible(LoopFacts *facts, Variable *variable, Blocker *blocker);
+/* Sets `last_value`; fails if a value that is needed afterwards cannot be found. */
+bool privacy_keeps_last_value(LoopFacts *facts, Variable *variable, Blocker *blocker);
+bool object_is_live_after(const Trace *trace, const Object *object);
+/* A number or a logical. */
+bool object_is_scalar(const Object *object);
 
 #endif

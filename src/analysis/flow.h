@@ -21,6 +21,10 @@ const FlowGraph *flow_graph_of(Analysis *analysis, const Unit *unit);
 /* The node that runs after a statement, and all inside it, has ended normally. */
 int flow_following(const Unit *unit, const Stmt *stmt);
 
+/* A statement outside the run of siblings that jumps into it other than at its top, or NULL. */
+const Stmt *flow_jump_into(Analysis *analysis, const Unit *unit, const Stmt *first,
+                           const Stmt *last);
+
 bool stmt_is_loop(const Stmt *stmt);
 
 #endif

@@ -32,10 +32,17 @@ __isl_give isl_set *relation_context(const Trace *trace, const Context *context,
 __isl_give isl_set *relation_same_element(const Trace *trace, const Access *left, Instance of_left,
                                           const Access *right, Instance of_right);
 
+/* Where one instance lies in an earlier iteration of the loop than the other, or in another. */
+__isl_give isl_set *relation_precedes(const Trace *trace, const Loop *loop, Instance earlier,
+                                      Instance later);
+__isl_give isl_set *relation_differs(const Trace *trace, const Loop *loop, Instance one,
+                                     Instance other);
+
 /* Projects out the parameters of that copy. */
 __isl_give isl_set *relation_forget_copy(__isl_take isl_set *set, int copy);
 
 Answer relation_is_empty(__isl_keep isl_set *set);
+bool relation_is_surely_empty(__isl_take isl_set *set);
 
 /* A condition on what is computable before the region which ensures that the set is empty. */
 const Value *relation_avoidance(const Trace *trace, __isl_take isl_set *set);

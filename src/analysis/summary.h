@@ -21,6 +21,16 @@ typedef VEC(Reference) ReferenceList;
 void stmt_references(Arena *arena, const Stmt *stmt, ReferenceList *references);
 void expr_references(Arena *arena, const Expr *expr, ReferenceList *references);
 
+typedef struct StmtReferences {
+    ReferenceList list;
+} StmtReferences;
+
+/* Those of a statement of the unit. The first statement also has those of all declarations. */
+const ReferenceList *references_at(Analysis *analysis, const Unit *unit, int index);
+
+/* Whether the unit's own text names the variable. */
+bool unit_mentions(Analysis *analysis, const Unit *unit, const Symbol *symbol);
+
 /* The variable or constant that a designator is part of; NULL for any other expression. */
 const Symbol *designator_root(const Expr *expr);
 
@@ -33,8 +43,15 @@ bool symbol_is_global_to(const Symbol *symbol, const Unit *unit);
 /* Whether two variables certainly share bytes, by being one or through COMMON or EQUIVALENCE. */
 bool symbols_overlap(const Symbol *left, const Symbol *right);
 
+/* The one declaration that stands for all that give the same bytes of COMMON the same type and
+ * bounds; any other symbol stands for itself. */
+const Symbol *symbol_place(Analysis *analysis, const Symbol *symbol);
+
 /* Whether a pointer, or the like, may give a variable's storage another name. */
 bool symbol_may_have_alias(const Symbol *symbol);
+
+/* Whether it is an OpenMP or OpenACC directive that the user's flags make the compiler obey. */
+bool stmt_is_live_openmp(const Unit *unit, const Stmt *stmt);
 
 typedef struct SymbolUse {
     const Symbol *symbol;
@@ -46,6 +63,8 @@ struct Summary {
     GHashTable *index;   /* symbol -> its place in `uses`, from 1 */
     bool unknown;        /* it reaches code that is not known, so `uses` is incomplete */
     bool ordered;        /* it does I/O, stops or uses hidden state */
+    bool has_pointers;   /* it may reach or move storage through pointers or allocation */
+    bool acts_unseen;    /* its own declarations can run code or read variables */
     bool never_returns;
     bool in_progress;
 };
@@ -54,6 +73,9 @@ const Summary *summary_of(Analysis *analysis, const Unit *unit);
 
 /* How a call of the summarized routine may use a variable, under any of its declared names. */
 Use summary_use(const Summary *summary, const Symbol *symbol);
+
+/* The dummy of a readable callee that an actual argument goes to, or NULL. */
+const Symbol *reference_dummy(const Reference *reference);
 
 /* As `use`, with an actual argument narrowed to what the callee does. */
 Use reference_use(Analysis *analysis, const Reference *reference);

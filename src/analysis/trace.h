@@ -4,6 +4,7 @@
 #ifndef KAPOK_ANALYSIS_TRACE_H
 #define KAPOK_ANALYSIS_TRACE_H
 
+#include "analysis/advice.h"
 #include "analysis/summary.h"
 #include "analysis/value.h"
 
@@ -26,8 +27,9 @@ struct Object {
     const Value **lower, **upper; /* by dimension; the last upper is NULL for an assumed size */
     bool transient;               /* it lives only inside a call or a construct in the region */
     bool read, written;
-    bool has_deep_parts; /* an allocatable component of it is accessed */
-    AccessList accesses; /* in order of execution */
+    bool has_deep_parts;           /* an allocatable component of it is accessed */
+    AccessList accesses;           /* in order of execution */
+    int slot, pass, born_at_depth; /* private to the walk */
 };
 
 /* One pass through a loop and its callers: a DO, a WHILE, a backward jump or a section. */
@@ -49,6 +51,7 @@ struct Loop {
     double weight;           /* how often an iteration of the parent is guessed to reach it */
     bool calls_math_library; /* not counting its inner loops */
     LoopList children;
+    struct Site *site; /* private to the walk */
 };
 
 /* A chain of the loops and conditions round an access, innermost first. NULL is the top. */
@@ -101,12 +104,13 @@ struct Access {
 struct Call {
     const Expr *expr;
     const Stmt *stmt;
-    const Call *caller;
+    Call *caller;
     const Unit *callee; /* NULL if it is foreign */
     const Context *context;
     bool followed;    /* statement by statement, rather than by its summary */
     bool loose;       /* an argument does not match its dummy, or the call must be pure */
     bool awaits_turn; /* it holds an error branch */
+    bool has_statics; /* static locals that carry nothing from call to call */
     bool in_error_branch;
     ObjectList globals; /* that it and its callees reach other than as arguments */
 };
@@ -117,21 +121,25 @@ typedef struct Obstacle {
     const Call *call;
     const Context *context;
     const char *what, *remedy;
+    bool is_foreign_call;
+    bool hides_accesses; /* the trace is incomplete because of it */
 } Obstacle;
 
 /* An integer that a loop raises by `step`, which may depend on the index, in each iteration. */
 typedef struct Induction {
     Object *object;
-    const Atom *atom; /* its value as an iteration begins; NULL if the step is fixed */
+    const Atom *atom; /* its ATOM_COUNTER; NULL if the step is fixed */
     const Value *step;
 } Induction;
 
 typedef struct TraceRequest {
     const Unit *unit;
     const Stmt *first, *last; /* siblings; they may be generated statements without jumps */
+    const Advice *advice;     /* whose ranges hold after each assignment; may be NULL */
     bool whole_routine;       /* the region is the unit's body: RETURN is no obstacle */
     bool trusts_calls;        /* a directive vouches for what is called */
     bool tolerant;            /* go on past obstacles, and assume nothing away */
+    bool keeps_statics;       /* callees are taken as compiled: their static locals are shared */
     bool keeps_repeats;       /* record an access even if an equal one came before */
 } TraceRequest;
 
@@ -160,9 +168,10 @@ void trace_free(Trace *trace);
 
 /* The value that an expression of the region's unit has just before the region. */
 const Value *trace_evaluate(Trace *trace, const Expr *expr);
+const Value *trace_evaluate_claim(Trace *trace, const Claim *claim);
 
 /* The object for a designator of the region's unit, or for a global variable of a callee; NULL
- * if the region has none. `rest` is not set; subscripts and further components are ignored. */
+ * if the region has none. Subscripts and further components are ignored. */
 Object *trace_find_object(const Trace *trace, const Expr *designator);
 Object *trace_find_symbol(const Trace *trace, const Symbol *symbol);
 
@@ -174,6 +183,12 @@ const char *object_name(Arena *arena, const Object *object);
 
 /* The statement of the region's own unit through which an access or call is reached. */
 const Stmt *call_outermost_stmt(const Call *call, const Stmt *stmt);
+
+/* How often a loop runs; NULL if that is not known. */
+const Value *loop_trips(Values *values, const Loop *loop);
+/* The DO variable in the iteration with that index. */
+const Value *loop_variable_at(Values *values, const Loop *loop, const Value *index);
+const Value *object_extent(Values *values, const Object *object, int dimension);
 
 int context_depth(const Context *context);
 /* The longest chain that both begin with. */

@@ -15,11 +15,12 @@ typedef enum AtomKind {
     ATOM_START, /* what `object` holds when the region begins */
     ATOM_LOWER, /* bounds of dimension `number` of `object` */
     ATOM_UPPER,
-    ATOM_GIVEN,  /* `expr`, evaluated just before the region */
-    ATOM_INDEX,  /* of `loop` */
-    ATOM_OPAQUE, /* fixed during one iteration of the loop at its depth; nothing else is known */
-    ATOM_LOAD,   /* args: the contents of `object`, then subscripts */
-    ATOM_APPLY,  /* some pure function of args, told from others by `tag` */
+    ATOM_GIVEN,   /* `expr`, evaluated just before the region */
+    ATOM_INDEX,   /* of `loop` */
+    ATOM_COUNTER, /* what the induction variable `object` holds as an iteration begins */
+    ATOM_OPAQUE,  /* fixed during one iteration of the loop at its depth; nothing else is known */
+    ATOM_LOAD,    /* args: the contents of `object`, then subscripts */
+    ATOM_APPLY,   /* some pure function of args, told from others by `tag` */
     ATOM_PRODUCT,
     ATOM_QUOTIENT, /* truncated, as in Fortran */
     ATOM_MIN,
@@ -30,6 +31,13 @@ typedef enum AtomKind {
     ATOM_ZERO,
     ATOM_AND,
 } AtomKind;
+
+/* The `number` of an ATOM_LOAD: whether generated code may make the load before the region. */
+typedef enum LoadSafety {
+    LOAD_UNSAFE,
+    LOAD_ALWAYS_MADE, /* every iteration makes it */
+    LOAD_CLAMPED,     /* once its subscripts are forced within the array's constant bounds */
+} LoadSafety;
 
 typedef struct Atom {
     AtomKind kind;
@@ -74,7 +82,7 @@ const Value *value_of_atom(Values *values, const Atom *atom);
 const Value *value_opaque(Values *values, int depth);
 const Value *value_apply(Values *values, const char *tag, const Value *const *args, int count);
 
-/* A result too large to be of use is an ATOM_APPLY of the operands. */
+/* A result too large to be of use is opaque. */
 const Value *value_add(Values *values, const Value *left, const Value *right);
 const Value *value_subtract(Values *values, const Value *left, const Value *right);
 const Value *value_offset(Values *values, const Value *value, int64_t addend);

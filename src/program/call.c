@@ -311,11 +311,11 @@ static void note_addresses(const Expr *call)
         if (!*argument || !(locates || name_is((*argument)->keyword, "%loc")))
             continue;
 
-        const Expr *root = designator_root(*argument);
+        const Expr *root = designator_name(*argument);
 
         while (root && root->symbol) {
             root->symbol->address_taken = true;
-            root = root->symbol->associate ? designator_root(root->symbol->value) : NULL;
+            root = root->symbol->associate ? designator_name(root->symbol->value) : NULL;
         }
     }
 }

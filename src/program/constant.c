@@ -653,7 +653,7 @@ bool constant_extent(const Expr *array, int dimension, int64_t *extent)
 
 static bool has_fixed_properties(const Expr *call)
 {
-    const Expr *root = call->args.count ? designator_root(call->args.items[0]) : NULL;
+    const Expr *root = call->args.count ? designator_name(call->args.items[0]) : NULL;
     bool asks_size = call->intrinsic->rank != RANK_SCALAR || is_call_of(call, "size") ||
                      is_call_of(call, "len") || is_call_of(call, "sizeof");
 

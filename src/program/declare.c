@@ -188,7 +188,7 @@ static void declare_cray_pointer(const Resolver *resolver, const DeclarationGrou
     }
 }
 
-Expr *designator_root(Expr *expr)
+Expr *designator_name(Expr *expr)
 {
     while (expr && expr->kind != EXPR_NAME && expr->kind != EXPR_IMPLIED_DO &&
            expr->kind != EXPR_CALL)
@@ -201,7 +201,7 @@ static void declare_objects(const Resolver *resolver, const ExprList *objects)
 {
     VEC_EACH (object, *objects) {
         bool loops = (*object)->kind == EXPR_IMPLIED_DO;
-        const Expr *root = designator_root(*object);
+        const Expr *root = designator_name(*object);
 
         if (loops)
             declare_objects(resolver, &(*object)->args);

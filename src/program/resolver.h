@@ -162,7 +162,7 @@ void declare_entity(const Resolver *resolver, const Declaration *declaration, co
                     Symbol *symbol);
 CommonBlock *scope_common(const Scope *scope, Name name);
 /* The name at the root of a designator, or NULL. */
-Expr *designator_root(Expr *expr);
+Expr *designator_name(Expr *expr);
 
 /* complete.c */
 void symbol_complete(Symbol *symbol);

@@ -16,7 +16,7 @@ static void resolve_list(Walk *walk, const Resolver *outer, Stmt *first);
 static void mark_initialized(const ExprList *objects)
 {
     VEC_EACH (object, *objects) {
-        const Expr *root = designator_root(*object);
+        const Expr *root = designator_name(*object);
 
         if ((*object)->kind == EXPR_IMPLIED_DO)
             mark_initialized(&(*object)->args);

@@ -101,7 +101,7 @@ static void associate(const Resolver *resolver, const ExprList *objects)
 
     expr_resolve_list(resolver, objects);
     VEC_EACH (object, *objects) {
-        const Expr *root = designator_root(*object);
+        const Expr *root = designator_name(*object);
         int64_t offset = 0;
 
         if (!root || root->symbol->kind != SYMBOL_VARIABLE || root->symbol->storage) {

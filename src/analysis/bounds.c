@@ -1,0 +1,89 @@
+/* Subscripts are compared one by one, which holds only while none runs into the next column. */
+#include "analysis/facts.h"
+
+static void add_test(const Trace *trace, const Object *object, const Value *condition,
+                     TestList *tests)
+{
+    VEC_EACH (known, *tests)
+        if (known->value == condition && known->kind == TEST_ONCE)
+            return;
+    if (!value_is(condition, 1))
+        VEC_PUSH(trace->arena, tests, ((Test){TEST_ONCE, condition, object, .is_routine = true}));
+}
+
+static const Value *within(Values *values, const Object *object, int d, Interval interval)
+{
+    return value_and(values, value_at_most(values, object->lower[d], interval.low),
+                     value_at_most(values, interval.high, object->upper[d]));
+}
+
+/* Then the ends of a subscript's range are really reached. */
+static bool is_rectangular(const Context *context)
+{
+    for (; context; context = context->parent)
+        if (context->condition
+                ? context->condition->depth && value_is_affine(context->condition, 1)
+                : !context->loop->high || context->loop->low->depth || context->loop->high->depth)
+            return false;
+    return true;
+}
+
+/* NULL where nothing can be tested, and the program is taken at its word. */
+static const Value *bounds_condition(const Trace *trace, const Access *access, int d)
+{
+    Values *values = trace->values;
+    const Value *subscript = access->subscripts.items[d];
+    bool reshaped = access->reshaped >> d & 1, affine = value_is_affine(subscript, 0);
+    Interval range = value_range(values, subscript, 0);
+    const Value *by_range =
+        range.low && range.high ? within(values, access->object, d, range) : NULL;
+
+    if (by_range && !by_range->computable)
+        by_range = NULL;
+    if (by_range &&
+        (value_is(by_range, 1) || !affine || (by_range->count && is_rectangular(access->context))))
+        return value_is(by_range, 0) && !reshaped ? NULL : by_range;
+    if (!reshaped && (!affine || !by_range))
+        return NULL;
+    relation_begin(trace);
+    const Value *outside =
+        value_not(values, within(values, access->object, d, (Interval){subscript, subscript}));
+    isl_set *runs = relation_context(trace, access->context, NULL, PLAIN);
+    const Value *condition = relation_avoidance(
+        trace, isl_set_intersect(runs, relation_condition(trace, outside, PLAIN)));
+    bool plausible =
+        (affine && by_range && condition->count && !reshaped) ||
+        condition_is_plausible(trace, condition, value_constant(values, 1), access, access);
+    return plausible ? condition : value_constant(values, 0);
+}
+
+static bool is_repeat(const Object *object, int place, int d)
+{
+    const Access *access = object->accesses.items[place];
+
+    for (int i = place - 1; i >= 0; i--) {
+        const Access *earlier = object->accesses.items[i];
+        if (earlier->subscripts.count > d &&
+            earlier->subscripts.items[d] == access->subscripts.items[d] &&
+            earlier->reshaped == access->reshaped &&
+            context_common(earlier->context, access->context) == earlier->context)
+            return true;
+    }
+    return false;
+}
+
+const Access *bounds_add_tests(const Trace *trace, const Object *object, TestList *tests)
+{
+    for (int i = 0; i < object->accesses.count; i++) {
+        const Access *access = object->accesses.items[i];
+        for (int d = 0; d < MIN(object->leaf->rank - 1, access->subscripts.count); d++) {
+            const Value *condition =
+                is_repeat(object, i, d) ? NULL : bounds_condition(trace, access, d);
+            if (condition && value_is(condition, 0))
+                return access;
+            if (condition)
+                add_test(trace, object, condition, tests);
+        }
+    }
+    return NULL;
+}
