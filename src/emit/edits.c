@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* In the order that they take at one place. */
-typedef enum EditKind { EDIT_AFTER, EDIT_BEFORE, EDIT_REPLACE, EDIT_APPEND } EditKind;
+typedef enum EditKind { EDIT_AFTER, EDIT_DECLARE, EDIT_BEFORE, EDIT_REPLACE, EDIT_APPEND } EditKind;
 
 typedef struct Edit {
     EditKind kind;
@@ -82,6 +82,14 @@ void edits_insert_before(Edits *edits, const Origin *origin, const Lines *lines)
     int place = begin_of(edits, origin);
 
     add(edits, EDIT_BEFORE, place, place, origin->position, lines);
+}
+
+void edits_declare_before(Edits *edits, const Origin *origin, const Lines *lines)
+{
+    int place = begin_of(edits, origin);
+
+    if (lines->items.count)
+        add(edits, EDIT_DECLARE, place, place, origin->position, lines);
 }
 
 void edits_insert_after(Edits *edits, const Origin *origin, const Lines *lines)

@@ -40,6 +40,8 @@ bool edits_can_reach(const SourceFile *source, EditBase base, const Origin *orig
  * EDIT_SAVED_TEXT any origin has to be `in_saved`. */
 void edits_insert_before(Edits *edits, const Origin *origin, const Lines *lines);
 void edits_insert_after(Edits *edits, const Origin *origin, const Lines *lines);
+/* These go ahead of whatever else is inserted before the statement. */
+void edits_declare_before(Edits *edits, const Origin *origin, const Lines *lines);
 void edits_replace(Edits *edits, const Origin *first, const Origin *last, const Lines *lines);
 void edits_remove_label(Edits *edits, const SourceStatement *statement);
 void edits_append(Edits *edits, const Lines *lines);

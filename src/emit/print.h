@@ -22,6 +22,13 @@ struct Printer {
 const char *print_expr(Printer *printer, const Expr *expr);
 /* Separated by commas; arguments left out are skipped. */
 const char *print_list(Printer *printer, const ExprList *list);
+/* The same, but after one that is left out they go by `keywords`, if those are given. */
+const char *print_arguments(Printer *printer, const ExprList *list, const char *const *keywords);
+const char *print_call_arguments(Printer *printer, const Expr *call);
+const char *print_intrinsic_arguments(Printer *printer, const Expr *call);
+const char *print_integer(Printer *printer, int64_t value, int kind);
+const char *print_logical(Printer *printer, bool value, int kind);
+const char *print_string(Printer *printer, const char *text, size_t length);
 /* As in a declaration: "real(8)". A derived type goes by `derived_name`. */
 const char *print_type(Arena *arena, const Type *type, const char *derived_name);
 
@@ -36,5 +43,7 @@ void print_stmt(Printer *printer, const Stmt *stmt);
 /* The same without the label and without asking the hook about this statement itself. */
 void print_plain_stmt(Printer *printer, const Stmt *stmt);
 void print_block(Printer *printer, const Stmt *first);
+/* `heading` is the DO statement without its construct name. */
+void print_loop(Printer *printer, const Stmt *loop, const char *heading);
 
 #endif

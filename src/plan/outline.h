@@ -17,10 +17,13 @@ typedef struct Parameter {
     const Variable *variable;
     const Object *object;
     Reach reach;
-    bool tests_overlap;
-    /* The elements touched, counted from 0 in storage order; `high` is NULL if unbounded. */
+    ObjectList rivals; /* must not overlap it; listed for the one of a pair that is written */
+    ObjectList twins;  /* rivals that may be the very same array */
+    bool is_rival;     /* of another, or has rivals itself */
+    /* The elements touched, counted from 0 in storage order, where that is needed. An end is NULL
+     * if it is not known, and may depend on the iteration of the outermost loop. */
     Interval footprint;
-    bool may_be_copied; /* the compiler may pack it if it is not contiguous */
+    bool may_be_packed; /* by the compiler, if it is not contiguous */
 } Parameter;
 
 /* A copy of a callee, inside the kernel, that takes its global variables as arguments. */
@@ -33,7 +36,9 @@ typedef struct Outline {
     const Unit *unit;
     const Stmt *first, *last; /* the user's statements that it stands in for */
     Trace *trace;
-    VEC(Parameter) parameters;
+    const PlanOptions *options;
+    VEC(Parameter) parameters; /* by object id */
+    VEC(const Atom *) inputs;  /* bounds of arrays and loops that the user's routine works out */
     VEC(Clone) clones;
     TestList tests;
     const Value *work; /* of the whole region, in additions; computable */
@@ -51,11 +56,54 @@ Outline *outline_new(Trace *trace, const Variable *variables, const TestList *te
                      const PlanOptions *options, Blocker *refusal);
 
 const Parameter *outline_parameter(const Outline *outline, const Object *object);
+/* Whether the user's routine has a name for it. */
+bool outline_host_can_name(const Outline *outline, const Object *object);
+/* Whether the user's routine can write a value down, and has not hidden the intrinsics in it. */
+bool outline_host_can_compute(const Outline *outline, const Value *value);
+/* Whether an input comes from the user's routine, rather than from a module that the entry uses. */
+bool outline_host_supplies(const Outline *outline, const Atom *input);
+bool outline_host_has_intrinsic(const Outline *outline, const char *name);
+/* Whether a USE in generated code can bring in a module's symbol. */
+bool outline_can_use(const Outline *outline, const Symbol *symbol);
+bool outline_can_use_type(const Outline *outline, const DerivedType *type);
+bool outline_can_declare(const Outline *outline, const Type *type);
+/* Whether it is an array whose elements need not lie side by side. */
+bool object_may_have_gaps(const Object *object);
+
+/* clones.c. Returns why some callee can be neither called nor copied, or NULL. */
+const char *outline_choose_clones(Outline *outline);
 const Clone *outline_clone(const Outline *outline, const Unit *unit);
 
-/* cost.c: guesses, in additions, that are computable and never negative. */
+/* overlap.c: sets rivals, twins and footprints. Returns why that fails, or NULL. */
+const char *outline_find_overlaps(Outline *outline, bool trusted);
+/* The place of an element in storage order, from 0. */
+const Value *object_offset(Values *values, const Object *object, const Value *const *subscripts);
+
+/* cost.c: guesses, in additions, that are computable. Empty loops may make them negative. */
 const Value *cost_of_loop(const Trace *trace, const Loop *loop);
 /* Of the iteration with that index, which is a value fixed before the region. */
 const Value *cost_of_iteration(const Trace *trace, const Loop *loop, const Value *index);
+/* The most that the sizes of its arrays allow; may be infinite. */
+double cost_at_most(const Trace *trace, const Loop *loop);
+int64_t cost_threshold(const PlanOptions *options);
+/* Whether a DO statement suits vectors, although the user's level of optimization would give it
+ * none unless its bounds were constant. */
+bool loop_wants_vector_hint(const Trace *trace, const Stmt *stmt);
+
+/* site.c: whether a guard can be put round these siblings. Returns why not, or NULL. */
+const char *site_obstacle(const Unit *unit, const Stmt *first, const Stmt *last,
+                          const PlanOptions *options);
+/* Before which the guard goes: directives that belong to a loop stay with it. */
+const Stmt *site_guard_place(const Unit *unit, const Stmt *first);
+/* Before which declarations can go. */
+const Stmt *site_declaration_place(const Unit *unit);
+bool site_can_declare(const Unit *unit, const PlanOptions *options);
+/* The statement whose text ends a statement or construct. */
+const Stmt *site_last_text(const Stmt *stmt);
+
+/* annotation.c: returns why plain OpenMP clauses cannot express the outline, or NULL. */
+const char *annotation_obstacle(const Outline *outline);
+/* Whether a flag that some iterations set is always set to this constant. */
+bool variable_is_flag(const Variable *variable, bool *constant);
 
 #endif

@@ -20,11 +20,12 @@ typedef struct LoopPlan {
     const Unit *unit;
     const Stmt *loop;
     LoopStatus status;
-    const char *reason;      /* why it is serial, or what was done to it; never NULL */
-    const char *remedy;      /* the directive or edit that would lift a serial loop, or NULL */
-    const char *variable;    /* that keeps it serial, or NULL */
-    Position source, sink;   /* the two statements involved; line 0 where there is none */
-    struct Outline *outline; /* how a parallel loop is run */
+    const char *reason;         /* why it is serial, or what was done to it; never NULL */
+    const char *remedy;         /* the directive or edit that would lift a serial loop, or NULL */
+    const char *variable;       /* that keeps it serial, or NULL */
+    Position source, sink;      /* the two statements involved; line 0 where there is none */
+    StringList transformations; /* short fixed names of what was done */
+    struct Outline *outline;    /* how a parallel loop is run */
 } LoopPlan;
 
 typedef struct FilePlan {
@@ -39,7 +40,7 @@ typedef struct Planner Planner;
 Planner *planner_new(Program *program, const PlanOptions *options);
 void planner_free(Planner *planner);
 
-/* The plan lives in `arena`, which may be freed before the next file is planned. Directives that
+/* The plan lives in `arena`, and its outlines until the next file is planned. Directives that
  * are provably false are reported as warnings to the program's diagnostics. */
 const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree);
 

@@ -18,6 +18,10 @@ static json_t *loop_object(const LoopPlan *loop)
     json_object_set_new(object, "source", optional_place(loop->source));
     json_object_set_new(object, "sink", optional_place(loop->sink));
     json_object_set_new(object, "remedy", report_json_string(loop->remedy));
+    json_t *transformations = json_array();
+    VEC_EACH (name, loop->transformations)
+        json_array_append_new(transformations, json_string(*name));
+    json_object_set_new(object, "transformations", transformations);
     return object;
 }
 

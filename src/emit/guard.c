@@ -1,0 +1,222 @@
+/* The guard in the user's routine: it tries the entry routine, and skips the original statements
+ * if that has done their work. */
+#include "emit/generator.h"
+
+#include <inttypes.h>
+
+/* Packing costs a few additions an element, each way. */
+enum { WORK_PER_PACKED_ELEMENT = 40 };
+
+const char *host_name(HostPrinter *host, const Object *object)
+{
+    return object->designator ? print_expr(&host->printer, object->designator) : object->root->name;
+}
+
+static const char *host_atom_hook(Printer *printer, const Atom *atom)
+{
+    HostPrinter *host = (HostPrinter *)printer;
+    const char *subscripts = "";
+
+    if (atom->kind == ATOM_GIVEN)
+        return arena_printf(printer->arena, "(%s)", print_expr(printer, atom->expr));
+    const char *name = host_name(host, atom->object);
+    if (atom->kind == ATOM_START)
+        return name;
+    if (atom->kind != ATOM_LOAD)
+        return arena_printf(printer->arena, "%s(%s, %d, 8)",
+                            atom->kind == ATOM_LOWER ? "lbound" : "ubound", name, atom->number + 1);
+    for (int d = 0; d < atom->count - 1; d++)
+        subscripts = comma_joined(
+            printer->arena, subscripts,
+            print_value(printer, load_subscript(host->outline->trace->values, atom, d)));
+    return arena_printf(printer->arena, "%s(%s)", name, subscripts);
+}
+
+HostPrinter host_printer(Arena *arena, const Outline *outline)
+{
+    return (HostPrinter){{arena, lines_new(arena), outline->unit, .atom_hook = host_atom_hook},
+                         outline};
+}
+
+typedef struct Guard {
+    HostPrinter host;
+    Generator *generator;
+    Lines *declarations, *copy_back;
+    int open_tests;
+    bool asks_about_packing;
+} Guard;
+
+/* Fortran need not cut a condition short, so each gets an IF of its own. */
+static void open_test(Guard *guard, const char *condition)
+{
+    lines_open(guard->host.printer.lines, "if (%s) then", condition);
+    guard->open_tests++;
+}
+
+static void test_existence(Guard *guard, const Symbol *symbol, const char *name)
+{
+    if (symbol->allocatable || symbol->pointer)
+        open_test(guard, arena_printf(guard->generator->arena, "%s(%s)",
+                                      symbol->pointer ? "associated" : "allocated", name));
+}
+
+static void test_path(Guard *guard, const Expr *path)
+{
+    if (!path)
+        return;
+    test_path(guard, path->base);
+    test_existence(guard, path->symbol, print_expr(&guard->host.printer, path));
+}
+
+static void test_layout(Guard *guard, const Parameter *parameter)
+{
+    const Outline *outline = guard->generator->outline;
+    Arena *arena = guard->generator->arena;
+    const char *name = host_name(&guard->host, parameter->object);
+    const char *condition = arena_printf(arena, "is_contiguous(%s)", name);
+
+    if (parameter->object->path)
+        test_path(guard, parameter->object->path);
+    else
+        test_existence(guard, parameter->object->leaf, name);
+    if (!object_may_have_gaps(parameter->object))
+        return;
+    if (parameter->may_be_packed && outline_host_can_compute(outline, outline->work)) {
+        guard->asks_about_packing = true;
+        condition = arena_printf(arena, "%s .or. %s_packs(%s, size(%s, kind=8))", condition,
+                                 guard->generator->name,
+                                 print_value(&guard->host.printer, outline->work), name);
+    }
+    open_test(guard, condition);
+}
+
+/* Unpacking writes the whole section, which is safe only outside any team. */
+static void write_packing_test(const Generator *generator, Lines *lines)
+{
+    lines_open(lines, "recursive logical function %s_packs(work, elements) result(packs)",
+               generator->name);
+    lines_add(lines, "implicit none");
+    lines_add(lines, "integer(8) :: work, elements, nested");
+    lines_add(lines, "integer(4) :: live");
+    lines_add(lines, "common /%s/ live", generator_runtime_name(generator, "linked"));
+    lines_add(lines, "nested = 1");
+    lines_add(lines, "if (live /= 0) call %s(nested)", generator_runtime_name(generator, "nested"));
+    lines_add(
+        lines, "packs = nested == 0%s",
+        generator->outline->min_work
+            ? arena_printf(generator->arena, " .and. work > %d*elements", WORK_PER_PACKED_ELEMENT)
+            : "");
+    lines_close(lines, "end function");
+}
+
+static bool mentions_component(const Value *value)
+{
+    for (int i = 0; i < value->count; i++) {
+        const Atom *atom = value->terms[i].atom;
+        if (atom->kind <= ATOM_UPPER && atom->object->path)
+            for (const Expr *part = atom->object->path->base; part; part = part->base)
+                if (part->symbol->pointer || part->symbol->allocatable)
+                    return true;
+        for (int j = 0; j < atom->count; j++)
+            if (mentions_component(atom->args[j]))
+                return true;
+    }
+    return false;
+}
+
+static void test_work(Guard *guard)
+{
+    const Outline *outline = guard->generator->outline;
+    Values *values = outline->trace->values;
+    const Value *enough =
+        value_at_most(values, value_constant(values, outline->min_work), outline->work);
+
+    if (outline->min_work && enough->count && outline_host_can_compute(outline, enough) &&
+        !mentions_component(enough))
+        open_test(guard, print_condition(&guard->host.printer, enough));
+}
+
+/* A scalar goes as a copy where it can, so that the compiler may keep it in a register. */
+static const char *actual_for(Guard *guard, const Parameter *parameter)
+{
+    const Object *object = parameter->object;
+    Arena *arena = guard->generator->arena;
+    const char *name = host_name(&guard->host, object);
+
+    if (!object_is_scalar(object) || parameter->is_rival)
+        return name;
+    if (!object->written)
+        return arena_printf(arena, "(%s)", name);
+    if (object->path || object->root->is_static || object->root->dummy ||
+        object->root->unit != guard->generator->outline->unit)
+        return name;
+    const char *copy = arena_printf(arena, "%s_%d", guard->generator->name, object->id);
+    lines_add(guard->declarations, "%s :: %s", print_type(arena, object->leaf->type, NULL), copy);
+    lines_add(guard->host.printer.lines, "%s = %s", copy, name);
+    lines_add(guard->copy_back, "%s = %s", name, copy);
+    return copy;
+}
+
+static void write_call(Guard *guard, const char *skip)
+{
+    const Outline *outline = guard->generator->outline;
+    Arena *arena = guard->generator->arena;
+    Lines *lines = guard->host.printer.lines;
+    const char *actuals = "", *entry = guard->generator->name;
+    bool has_bytes = false;
+
+    VEC_EACH (parameter, outline->parameters)
+        if (parameter->reach == REACH_HOST) {
+            actuals = comma_joined(arena, actuals, actual_for(guard, parameter));
+            has_bytes |= parameter_is_opaque(parameter);
+        }
+    VEC_EACH (input, outline->inputs)
+        if (outline_host_supplies(outline, *input))
+            actuals = comma_joined(
+                arena, actuals,
+                print_value(&guard->host.printer, value_of_atom(outline->trace->values, *input)));
+    lines_add(guard->declarations, "logical, external :: %s%s", entry,
+              guard->asks_about_packing ? arena_printf(arena, ", %s_packs", entry) : "");
+    /* Through a pointer the compiler does not compare strings and structures with the dummies. */
+    if (has_bytes) {
+        lines_add(guard->declarations, "procedure(logical), pointer :: %s_pointer", entry);
+        lines_add(lines, "%s_pointer => %s", entry, entry);
+        entry = arena_printf(arena, "%s_pointer", entry);
+    }
+    open_test(guard, arena_printf(arena, "%s(%s)", entry, actuals));
+    lines_append(lines, guard->copy_back);
+    lines_add(lines, "%s", skip);
+}
+
+void write_guard(Generator *generator, Edits *edits, int label, Lines *declarations, Lines *lines)
+{
+    const Outline *outline = generator->outline;
+    Arena *arena = generator->arena;
+    Guard guard = {host_printer(arena, outline), generator, declarations,
+                   .copy_back = lines_new(arena)};
+    Lines *before = guard.host.printer.lines, *after = lines_new(arena);
+    const Stmt *end = site_last_text(outline->last), *parent = outline->last->parent;
+    bool ends_parent = parent && parent->end == end;
+
+    if (outline->first->label) {
+        lines_label(before, outline->first->label);
+        lines_add(before, "continue");
+        edits_remove_label(edits, outline->first->source);
+    }
+    test_work(&guard);
+    VEC_EACH (parameter, outline->parameters)
+        if (parameter->reach == REACH_HOST)
+            test_layout(&guard, parameter);
+    write_call(&guard, ends_parent ? "cycle" : arena_printf(arena, "goto %d", label));
+    while (guard.open_tests--)
+        lines_close(before, "end if");
+    edits_insert_before(edits, &site_guard_place(outline->unit, outline->first)->source->origin,
+                        before);
+    if (!ends_parent) {
+        lines_label(after, label);
+        lines_add(after, "continue");
+        edits_insert_after(edits, &end->source->origin, after);
+    }
+    if (guard.asks_about_packing)
+        write_packing_test(generator, lines);
+}

@@ -1,0 +1,280 @@
+/* Which variables must be tested for overlap at run time, and which bytes each one touches. */
+#include "plan/outline.h"
+
+const Value *object_offset(Values *values, const Object *object, const Value *const *subscripts)
+{
+    const Value *offset = value_constant(values, 0);
+
+    for (int d = object->leaf->rank - 1; d >= 0; d--) {
+        if (d < object->leaf->rank - 1)
+            offset = value_multiply(values, offset, object_extent(values, object, d));
+        offset = value_add(values, offset, value_subtract(values, subscripts[d], object->lower[d]));
+    }
+    return offset;
+}
+
+static const Value *usable(const Value *end)
+{
+    return end && end->computable ? end : NULL;
+}
+
+static const Value *outer_end(Values *values, const Value *one, const Value *other, bool upper)
+{
+    if (!one || !other)
+        return NULL;
+    return usable(upper ? value_max(values, one, other) : value_min(values, one, other));
+}
+
+/* A bound for one subscript over all accesses, in terms of the loops down to `depth`. */
+static const Value *subscript_end(const Trace *trace, const Object *object, int d, int depth,
+                                  bool upper)
+{
+    ValueList ends = {0};
+
+    VEC_EACH (access, object->accesses) {
+        if ((*access)->subscripts.count <= d)
+            return NULL;
+        Interval range = value_range(trace->values, (*access)->subscripts.items[d], depth);
+        const Value *end = usable(upper ? range.high : range.low);
+        if (!end)
+            return NULL;
+        bool merged = false;
+        for (int i = 0; !merged && i < ends.count; i++)
+            if ((merged = !value_subtract(trace->values, end, ends.items[i])->count))
+                ends.items[i] = outer_end(trace->values, end, ends.items[i], upper);
+        if (!merged)
+            VEC_PUSH(trace->arena, &ends, end);
+    }
+    const Value *end = ends.count ? ends.items[0] : NULL;
+    VEC_EACH (other, ends)
+        end = outer_end(trace->values, end, *other, upper);
+    return end;
+}
+
+/* From the subscripts where they tell; else from the declaration; else iteration by iteration. */
+static const Value *footprint_end(const Trace *trace, const Object *object, bool upper)
+{
+    const Value *corner[MAX_RANK];
+    int rank = object->leaf->rank;
+    bool is_loop = trace->request.first == trace->request.last;
+
+    for (int d = 0; d < rank; d++) {
+        bool declared = !upper || d < rank - 1 || symbol_has_true_extent(object->leaf);
+        corner[d] = subscript_end(trace, object, d, 0, upper);
+        if (!corner[d] && is_loop && d == rank - 1 && !symbol_has_true_extent(object->leaf))
+            corner[d] = subscript_end(trace, object, d, 1, upper);
+        if (!corner[d] && declared)
+            corner[d] = upper ? object->upper[d] : object->lower[d];
+        if (!corner[d])
+            return NULL;
+    }
+    return usable(object_offset(trace->values, object, corner));
+}
+
+static Interval declared_footprint(const Trace *trace, const Object *object)
+{
+    const Value *zero = value_constant(trace->values, 0);
+
+    if (!symbol_has_true_extent(object->leaf))
+        return (Interval){zero, NULL};
+    return (Interval){zero, usable(object_offset(trace->values, object, object->upper))};
+}
+
+static bool is_copied(const Parameter *parameter)
+{
+    VariableClass category = parameter->variable->category;
+
+    return !object_is_scalar(parameter->object) &&
+           (category == CLASS_PRIVATE || category == CLASS_REDUCTION);
+}
+
+/* Then its footprint holds no element outside the array. */
+static bool is_touched_exactly(const Object *object)
+{
+    VEC_EACH (access, object->accesses) {
+        if (!access_is_exact(*access))
+            return false;
+        for (const Context *link = (*access)->context; link; link = link->parent)
+            if (link->condition || link->loop->low->depth || link->loop->high->depth)
+                return false;
+    }
+    return true;
+}
+
+/* What is copied in or merged back must lie inside the array. */
+static bool confine_footprint(Outline *outline, Parameter *parameter)
+{
+    const Trace *trace = outline->trace;
+    Values *values = trace->values;
+    const Object *object = parameter->object;
+    Interval declared = declared_footprint(trace, object), *footprint = &parameter->footprint;
+
+    if (declared.high && (!footprint->low || !footprint->high || footprint->high->depth)) {
+        *footprint = declared;
+    } else if (declared.high && !is_touched_exactly(object)) {
+        *footprint = (Interval){usable(value_max(values, footprint->low, declared.low)),
+                                usable(value_min(values, footprint->high, declared.high))};
+    } else {
+        if (!is_touched_exactly(object))
+            return false;
+        VEC_EACH (access, object->accesses)
+            for (const Loop *loop = (*access)->context->loop; loop->parent; loop = loop->parent) {
+                Test runs = {TEST_ONCE, value_at_most(values, loop->low, loop->high), object,
+                             .is_routine = true};
+                if (!runs.value->computable)
+                    return false;
+                if (!value_is(runs.value, 1))
+                    VEC_PUSH(trace->arena, &outline->tests, runs);
+            }
+    }
+    return true;
+}
+
+static bool set_footprint(Outline *outline, Parameter *parameter)
+{
+    const Trace *trace = outline->trace;
+    const Object *object = parameter->object;
+    const Variable *variable = parameter->variable;
+    Interval *footprint = &parameter->footprint;
+
+    *footprint =
+        (Interval){footprint_end(trace, object, false), footprint_end(trace, object, true)};
+    if (!is_copied(parameter))
+        return true;
+    if ((variable->first_value || variable->category == CLASS_REDUCTION) &&
+        !confine_footprint(outline, parameter))
+        return false;
+    return footprint->low && footprint->high && !footprint->low->depth && !footprint->high->depth;
+}
+
+/* Whether the subscripts tell the iteration of every loop round the access. */
+static bool names_its_iteration(const Trace *trace, const Access *access)
+{
+    for (const Loop *loop = access->context ? access->context->loop : NULL; loop;
+         loop = loop->parent) {
+        bool named = false;
+        VEC_EACH (subscript, access->subscripts)
+            named |= !value_subtract(trace->values, *subscript,
+                                     value_of_atom(trace->values, loop->index))
+                          ->depth;
+        if (!named)
+            return false;
+    }
+    return true;
+}
+
+/* X(I) = f(Y(I)) is as right for one array as for two. */
+static bool may_be_twins(const Trace *trace, const Parameter *written, const Parameter *read)
+{
+    const Object *a = written->object, *b = read->object;
+
+    if (b->written || written->variable->category != CLASS_SHARED || !a->leaf->rank ||
+        a->leaf->rank != b->leaf->rank || !type_equal(a->leaf->type, b->leaf->type) ||
+        !a->root->dummy || !b->root->dummy || !names_its_iteration(trace, a->accesses.items[0]))
+        return false;
+    for (int d = 0; d < a->leaf->rank; d++)
+        if (a->lower[d] != b->lower[d] || (d < a->leaf->rank - 1 && a->upper[d] != b->upper[d]))
+            return false;
+    const Access *first = a->accesses.items[0];
+    for (int side = 0; side < 2; side++)
+        VEC_EACH (access, (side ? b : a)->accesses) {
+            bool same = (*access)->stmt == first->stmt && (*access)->context == first->context &&
+                        !first->call && (*access)->subscripts.count == a->leaf->rank;
+            for (int d = 0; same && d < a->leaf->rank; d++)
+                same = (*access)->subscripts.items[d] == first->subscripts.items[d];
+            if (!same)
+                return false;
+        }
+    return true;
+}
+
+/* No program keeps a scalar of one type inside an array of another that it is overwriting. */
+static bool differ_in_type(const Object *one, const Object *other)
+{
+    const Type *a = one->leaf->type, *b = other->leaf->type;
+
+    return !one->leaf->rank && !one->written && one->root->dummy && a->base != b->base &&
+           !b->derived && a->base != TYPE_DERIVED && b->base != TYPE_COMPLEX &&
+           a->base != TYPE_COMPLEX;
+}
+
+static bool are_rivals(const Trace *trace, const Object *written, const Object *other)
+{
+    return other != written && other->accesses.count && !differ_in_type(other, written) &&
+           objects_may_overlap(trace, written, other);
+}
+
+/* Names for one block of storage can be apart only at offsets that the program computes. */
+static bool always_overlap(const Trace *trace, const Parameter *one, const Parameter *other)
+{
+    const Symbol *a = one->object->root, *b = other->object->root;
+    const Interval *x = &one->footprint, *y = &other->footprint;
+
+    if (!a->storage || a->storage != b->storage)
+        return false;
+    if (!x->low || !x->high || !y->low || !y->high)
+        return true;
+    Values *values = trace->values;
+    const Value *ends[2][2];
+    for (int side = 0; side < 2; side++) {
+        const Symbol *symbol = side ? b : a;
+        const Interval *range = side ? y : x;
+        ends[side][0] = value_offset(values, value_scale(values, range->low, symbol->type->size),
+                                     symbol->offset);
+        ends[side][1] = value_offset(
+            values, value_scale(values, value_offset(values, range->high, 1), symbol->type->size),
+            symbol->offset);
+    }
+    const Value *apart = value_or(values, value_at_most(values, ends[0][1], ends[1][0]),
+                                  value_at_most(values, ends[1][1], ends[0][0]));
+    return !condition_is_plausible(trace, apart, value_constant(values, 1),
+                                   one->object->accesses.items[0],
+                                   other->object->accesses.items[0]);
+}
+
+static const char *check_rivals(Outline *outline, Parameter *parameter, bool trusted)
+{
+    Arena *arena = outline->trace->arena;
+    int kept = 0;
+
+    VEC_EACH (rival, parameter->rivals) {
+        const Parameter *other = outline_parameter(outline, *rival);
+        bool hidden = parameter->object->has_deep_parts || (*rival)->has_deep_parts;
+        bool aliases =
+            symbol_may_have_alias(parameter->object->root) || symbol_may_have_alias((*rival)->root);
+        if (always_overlap(outline->trace, parameter, other) || (hidden && aliases && !trusted))
+            return arena_printf(arena, "%s and %s share storage",
+                                object_name(arena, parameter->object), object_name(arena, *rival));
+        if (may_be_twins(outline->trace, parameter, other))
+            VEC_PUSH(arena, &parameter->twins, *rival);
+        if (!trusted || (parameter->footprint.high && other->footprint.high))
+            parameter->rivals.items[kept++] = *rival;
+    }
+    parameter->rivals.count = kept;
+    return NULL;
+}
+
+const char *outline_find_overlaps(Outline *outline, bool trusted)
+{
+    const Trace *trace = outline->trace;
+
+    VEC_EACH (parameter, outline->parameters)
+        for (int id = 0; parameter->object->written && id < outline->parameters.count; id++) {
+            Parameter *other = &outline->parameters.items[id];
+            if ((other->object->written && other < parameter) ||
+                !are_rivals(trace, parameter->object, other->object))
+                continue;
+            VEC_PUSH(trace->arena, &parameter->rivals, trace->objects.items[id]);
+            parameter->is_rival = other->is_rival = true;
+        }
+    VEC_EACH (parameter, outline->parameters)
+        if ((parameter->is_rival || is_copied(parameter)) && !set_footprint(outline, parameter))
+            return arena_printf(trace->arena, "the size of a thread's copy of %s is not known",
+                                object_name(trace->arena, parameter->object));
+    VEC_EACH (parameter, outline->parameters) {
+        const char *refusal = check_rivals(outline, parameter, trusted);
+        if (refusal)
+            return refusal;
+    }
+    return NULL;
+}

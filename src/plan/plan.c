@@ -1,0 +1,322 @@
+/* Chooses, from the outside in, the loops whose iterations threads share. */
+#include "analysis/flow.h"
+#include "plan/outline.h"
+
+#include <string.h>
+
+enum { FEW_TRIPS = 8, LEAST_COST_FOR_SURVEY = 24 };
+
+struct Planner {
+    Analysis *analysis;
+    PlanOptions options;
+    VEC(Trace *) traces; /* of the last file's outlines */
+};
+
+typedef struct Planning {
+    Planner *planner;
+    Arena *arena;
+    FilePlan *plan;
+    const Unit *unit;
+} Planning;
+
+Planner *planner_new(Program *program, const PlanOptions *options)
+{
+    Analysis *analysis = analysis_new(program);
+    Planner *planner = ARENA_NEW(analysis->arena, Planner);
+
+    *planner = (Planner){analysis, .options = *options};
+    return planner;
+}
+
+/* Each trace has an arena of its own, so that those of serial loops can go at once. */
+static void discard(Trace *trace)
+{
+    Arena *arena = trace->arena;
+
+    trace_free(trace);
+    arena_free(arena);
+}
+
+static void discard_traces(Planner *planner)
+{
+    VEC_EACH (trace, planner->traces)
+        discard(*trace);
+    planner->traces.count = 0;
+}
+
+void planner_free(Planner *planner)
+{
+    discard_traces(planner);
+    analysis_free(planner->analysis);
+}
+
+static const char *kept(const Planning *planning, const char *text)
+{
+    return text ? arena_strdup(planning->arena, text) : NULL;
+}
+
+static void give_reason(const Planning *planning, LoopPlan *plan, const Blocker *blocker)
+{
+    plan->reason = kept(planning, blocker->reason);
+    plan->remedy = kept(planning, blocker->remedy);
+    plan->variable = blocker->object ? object_name(planning->arena, blocker->object) : NULL;
+    if (blocker->source || blocker->stmt)
+        plan->source = stmt_position(blocker->source ? blocker->source->stmt : blocker->stmt);
+    if (blocker->sink)
+        plan->sink = stmt_position(blocker->sink->stmt);
+    if (blocker->directive)
+        diagnostics_add(planning->planner->analysis->program->diagnostics, SEVERITY_WARNING,
+                        stmt_position(blocker->directive),
+                        "this directive is false, so the loop stays serial: %s", blocker->reason);
+}
+
+static bool surveys_iterations(const Outline *outline)
+{
+    VEC_EACH (test, outline->tests)
+        if (test->kind != TEST_ONCE)
+            return true;
+    return false;
+}
+
+static const char *why_not_worthwhile(const LoopFacts *facts, int64_t threshold)
+{
+    const Value *trips = loop_trips(facts->trace->values, facts->loop);
+    bool has_effect = false;
+
+    VEC_EACH (object, facts->trace->objects)
+        has_effect |= (*object)->written && *object != facts->loop->variable;
+    if (!trips->count && trips->constant < 2)
+        return "it has fewer than two iterations";
+    if (!has_effect && !facts->advice.parallel)
+        return "it stores nothing";
+    return threshold && cost_at_most(facts->trace, facts->loop) < (double)threshold
+               ? "it is too small to gain from threads"
+               : NULL;
+}
+
+static Outline *outline_of_loop(const Planning *planning, LoopFacts *facts, Blocker *blocker)
+{
+    const PlanOptions *options = &planning->plan->options;
+    const Loop *loop = facts->loop;
+
+    *blocker = facts->blockers.count
+                   ? facts->blockers.items[0]
+                   : (Blocker){.reason = why_not_worthwhile(facts, cost_threshold(options))};
+    Outline *outline = blocker->reason ? NULL
+                                       : outline_new(facts->trace, facts->variables, &facts->tests,
+                                                     options, blocker);
+    if (!outline)
+        return NULL;
+    outline->facts = facts;
+    if (options->annotate_only && (blocker->reason = annotation_obstacle(outline)))
+        blocker->remedy = "translate without --annotate-only";
+    else if (outline->min_work && !outline->work->count &&
+             outline->work->constant < outline->min_work)
+        blocker->reason = "it is too small to gain from threads";
+    else if (outline->min_work && surveys_iterations(outline) && !loop->children.count &&
+             loop->cost < LEAST_COST_FOR_SURVEY)
+        *blocker =
+            (Blocker){"testing its subscripts would cost more than threads gain",
+                      .remedy = "if no two iterations meet, put CSRD$PARALLEL before the loop"};
+    return blocker->reason ? NULL : outline;
+}
+
+static void add_name(const Planning *planning, LoopPlan *plan, const char *name)
+{
+    VEC_EACH (known, plan->transformations)
+        if (strcmp(*known, name) == 0)
+            return;
+    VEC_PUSH(planning->arena, &plan->transformations, name);
+}
+
+static const char *name_of_class(const Variable *variable)
+{
+    bool scalar = object_is_scalar(variable->object);
+
+    switch (variable->category) {
+    case CLASS_PRIVATE:
+        return scalar ? "private" : "private-array";
+    case CLASS_INDUCTION:
+        return variable->induction->atom ? "nested-counter" : "induction";
+    case CLASS_WRAP_AROUND:
+        return "wrap-around";
+    case CLASS_REDUCTION:
+        return scalar ? "reduction" : "array-reduction";
+    case CLASS_ORDERED_SUM:
+        return "ordered-sum";
+    default:
+        return NULL;
+    }
+}
+
+static void name_transformations(const Planning *planning, LoopPlan *plan)
+{
+    static const char *const lasts[] = {NULL, "last-value", "conditional-last-value", "location"};
+    static const char *const tests[] = {"run-time-test", "range-test", "distinct-test"};
+    const Outline *outline = plan->outline;
+
+    VEC_EACH (parameter, outline->parameters) {
+        const Variable *variable = parameter->variable;
+        const char *names[] = {
+            variable->object == outline->facts->loop->variable ? NULL : name_of_class(variable),
+            lasts[variable->last_value], variable->first_value ? "first-value" : NULL,
+            parameter->is_rival ? "overlap-test" : NULL, variable->directive ? "directive" : NULL};
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+            if (names[i])
+                add_name(planning, plan, names[i]);
+    }
+    VEC_EACH (test, outline->tests)
+        add_name(planning, plan, tests[test->kind]);
+    if (outline->trace->calls.count)
+        add_name(planning, plan, outline->clones.count ? "clone" : "call");
+    if (outline->trace->error_branches.count)
+        add_name(planning, plan, "error-branch");
+}
+
+static void describe_parallel(const Planning *planning, LoopPlan *plan)
+{
+    g_autoptr(GString) text = g_string_new("threads share its iterations");
+
+    VEC_EACH (parameter, plan->outline->parameters) {
+        const char *name = name_of_class(parameter->variable);
+        if (name && parameter->object != plan->outline->facts->loop->variable)
+            g_string_append_printf(text, "; %s %s", name,
+                                   object_name(planning->arena, parameter->object));
+    }
+    name_transformations(planning, plan);
+    VEC_EACH (name, plan->transformations)
+        if (g_str_has_suffix(*name, "-test") || strcmp(*name, "directive") == 0)
+            g_string_append_printf(text, "; by %s", *name);
+    plan->status = LOOP_PARALLEL;
+    plan->reason = kept(planning, text->str);
+}
+
+static const char *why_never_parallel(const Planning *planning, const Stmt *loop)
+{
+    const UnitList *units = &planning->plan->tree->units;
+    Name last = units->items[units->count - 1]->name;
+
+    if (last && g_str_has_prefix(last, "kapok_") && g_str_has_suffix(last, "_kernel"))
+        return "its file has been translated already";
+    if (loop->kind == STMT_DO_WHILE)
+        return "the number of its iterations is not known when it starts";
+    if (loop->kind == STMT_DO_CONCURRENT)
+        return "DO CONCURRENT is left to the compiler";
+    return site_obstacle(planning->unit, loop, loop, &planning->plan->options);
+}
+
+static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
+{
+    Planner *planner = planning->planner;
+    const PlanOptions *options = &planner->options;
+    LoopPlan plan = {planning->unit, loop, LOOP_SERIAL,
+                     .reason = why_never_parallel(planning, loop)};
+    Blocker blocker;
+
+    if (plan.reason)
+        return plan;
+    FactOptions asked = {.regroups = options->roundoff ||
+                                     planning->unit->tree->source->options->associative_math,
+                         .plain_clauses = options->annotate_only};
+    LoopFacts *facts = facts_of_loop(planner->analysis, arena_new(), planning->unit, loop, asked);
+    if (facts->advice.serial)
+        blocker = (Blocker){"a directive keeps it serial", "remove that directive",
+                            .stmt = facts->advice.serial};
+    else
+        plan.outline = outline_of_loop(planning, facts, &blocker);
+    if (facts->advice.faulty)
+        diagnostics_add(planner->analysis->program->diagnostics, SEVERITY_WARNING,
+                        stmt_position(facts->advice.faulty),
+                        "this directive cannot be read, and is ignored");
+    if (plan.outline) {
+        describe_parallel(planning, &plan);
+        VEC_PUSH(planner->analysis->arena, &planner->traces, facts->trace);
+    } else {
+        give_reason(planning, &plan, &blocker);
+        discard(facts->trace);
+    }
+    return plan;
+}
+
+/* Whether the original loop may well run in earnest, so that the loops in it deserve guards. */
+static bool may_fall_back(const Outline *outline)
+{
+    VEC_EACH (test, outline->tests)
+        if (!test->is_routine)
+            return !outline->options->annotate_only;
+    return false;
+}
+
+static bool has_few_trips(const Outline *outline)
+{
+    const Value *trips =
+        outline->facts ? loop_trips(outline->trace->values, outline->facts->loop) : NULL;
+
+    return outline->min_work && trips && !trips->count && trips->constant < FEW_TRIPS &&
+           !outline->trace->request.advice->parallel;
+}
+
+static void plan_block(const Planning *planning, const Stmt *block, bool plans);
+
+static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
+{
+    FilePlan *file = planning->plan;
+    LoopPlan plan =
+        plans ? plan_loop(planning, loop) : (LoopPlan){planning->unit, loop, .status = LOOP_NESTED};
+    int place = file->loops.count;
+    bool inner_is_better = false;
+
+    VEC_PUSH(planning->arena, &file->loops, plan);
+    plan_block(planning, loop->body,
+               plans &&
+                   (!plan.outline || may_fall_back(plan.outline) || has_few_trips(plan.outline)));
+    for (int i = place + 1; plan.outline && has_few_trips(plan.outline) && i < file->loops.count;
+         i++)
+        inner_is_better |= file->loops.items[i].outline != NULL;
+    if (inner_is_better) {
+        file->loops.items[place] = (LoopPlan){
+            planning->unit, loop, LOOP_SERIAL,
+            .reason = "it has few iterations, so threads share those of a loop inside it"};
+        return;
+    }
+    for (int i = place + 1; plan.outline && i < file->loops.count; i++) {
+        LoopPlan *inner = &file->loops.items[i];
+        *inner = (LoopPlan){inner->unit, inner->loop, LOOP_NESTED,
+                            arena_printf(planning->arena, "inside the parallel loop at line %d",
+                                         stmt_position(loop).line),
+                            .outline = inner->outline};
+    }
+}
+
+static void plan_block(const Planning *planning, const Stmt *block, bool plans)
+{
+    STMT_EACH (stmt, block) {
+        if (stmt_is_loop(stmt)) {
+            plan_nest(planning, stmt, plans);
+        } else {
+            plan_block(planning, stmt->body, plans);
+            plan_block(planning, stmt->otherwise, plans);
+        }
+    }
+}
+
+static void plan_units(Planning *planning, const UnitList *units)
+{
+    VEC_EACH (unit, *units) {
+        if ((*unit)->unreadable)
+            continue;
+        planning->unit = *unit;
+        plan_block(planning, (*unit)->body, true);
+        plan_units(planning, &(*unit)->contained);
+    }
+}
+
+const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
+{
+    FilePlan *plan = ARENA_NEW(arena, FilePlan);
+
+    discard_traces(planner);
+    *plan = (FilePlan){tree, .options = planner->options};
+    plan_units(&(Planning){planner, arena, .plan = plan}, &tree->units);
+    return plan;
+}
