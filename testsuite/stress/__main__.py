@@ -18,7 +18,7 @@ from trial import Failure, Trial
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="stress", description=__doc__)
     add = parser.add_argument
-    add("--kapok", type=Path, default=Path("build/bin/kapok"), help="the program to test")
+    add("--build", type=Path, default=Path("build"), help="the folder that make filled")
     add("--seed", type=int, default=1, help="of the first program")
     add("--programs", type=int, default=100, help="how many to try")
     add("--seconds", type=float, default=float("inf"), help="start no program after this time")
@@ -33,8 +33,8 @@ def parse_arguments() -> argparse.Namespace:
 def choose_setting(seed: int, program: Program, modes: list[str]) -> Setting:
     dice, mode = Dice(f"setting {seed}"), modes[seed % len(modes)]
     level = "-O0" if program.habits else dice.weighted((2, "-O0"), (1, "-O1"), (2, "-O2"))
-    flags = [level] + ["-fno-automatic"] * (mode != "annotate" and dice.chance(0.12))
-    regrouping = ["--roundoff=1"] * (mode != "annotate" and dice.chance(0.1))
+    flags = [level] + ["-fno-automatic"] * ("annotate" not in mode and dice.chance(0.12))
+    regrouping = ["--roundoff=1"] * ("annotate" not in mode and dice.chance(0.1))
     return Setting(mode, tuple(flags), ("--strict", "--min-work=0", *regrouping))
 
 
@@ -82,7 +82,7 @@ def main() -> int:
         for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
             program = make_program(seed, arguments.cases)
             setting = choose_setting(seed, program, arguments.mode or list(MODES))
-            trial = Trial(Path(scratch), arguments.kapok.resolve(), setting)
+            trial = Trial(Path(scratch), arguments.build.resolve(), setting)
             tally["programs"] += 1
             if failure := trial.judge(program, arguments.validate):
                 tally["failures"] += 1

@@ -13,6 +13,9 @@ from generate import Program
 
 COMMON_FLAGS = ("-std=legacy", "-w", "-ffp-contract=off")
 CHECKS = ("-O0", "-fcheck=bounds,do,mem,pointer", "-ftrapv", "-finit-real=snan")
+JITTER = Path(__file__).with_name("jitter.c")
+WRAPPED = ("GOMP_parallel", "GOMP_barrier", "GOMP_atomic_start", "GOMP_atomic_end", "kapok_arguments_call")
+SANITIZER = ("-g1", "-fsanitize=thread")
 BUILD_SECONDS, RUN_SECONDS = 120, 20
 
 
@@ -37,7 +40,7 @@ class Workshop:
     """A fresh folder that holds a program's files, and the commands run in it."""
 
     folder: Path
-    kapok: Path
+    build: Path
     setting: Setting
     sources: list[str] = field(default_factory=list)
     log: list[str] = field(default_factory=list)
@@ -84,10 +87,18 @@ class Workshop:
         return [*COMMON_FLAGS, *self.setting.flags]
 
     def tool(self, *command: str) -> list[str]:
-        return [str(self.kapok), *command, *self.setting.options]
+        return [str(self.build / "bin/kapok"), *command, *self.setting.options]
+
+    def linking(self) -> list[str]:
+        """The words that end the link of a parallel build."""
+        jitter = self.folder.with_name("jitter.o")
+        if not jitter.exists():
+            self.step("gcc", "-O1", "-c", str(JITTER), "-o", str(jitter))
+        wraps = ",".join(f"--wrap={name}" for name in WRAPPED)
+        return [str(jitter), f"-Wl,{wraps}", "-lgomp", "-o", "program"]
 
     def config(self, option: str) -> list[str]:
-        return shlex.split(self.step(str(self.kapok), "config", option))
+        return shlex.split(self.step(str(self.build / "bin/kapok"), "config", option))
 
     def reading_flags(self) -> list[str]:
         return [flag for flag in self.setting.flags if flag.startswith("-f")]
@@ -110,29 +121,40 @@ def checked(shop: Workshop) -> None:
 
 
 def wrapper(shop: Workshop) -> None:
-    shop.step(*shop.tool(), "gfortran", *shop.flags(), *shop.sources, "-o", "program")
+    shop.step(*shop.tool(), "gfortran", *shop.flags(), *shop.sources, *shop.linking())
 
 
 def separate(shop: Workshop) -> None:
     for name in shop.sources:
         shop.step(*shop.tool(), "gfortran", *shop.flags(), "-c", name)
     objects = [f"{Path(name).stem}.o" for name in shop.sources]
-    shop.step(*shop.tool(), "gfortran", *objects, "-o", "program")
+    shop.step(*shop.tool(), "gfortran", *objects, *shop.linking())
 
 
-def translated(shop: Workshop) -> None:
-    words = [*shop.config("--fflags"), *shop.translate(), *shop.config("--libs")]
-    shop.step("gfortran", *shop.flags(), *words, "-o", "program")
+def translated(shop: Workshop, *extra: str) -> None:
+    words = [*shop.config("--fflags"), *shop.translate(), *extra, *shop.config("--libs")]
+    shop.step("gfortran", *shop.flags(), *words, *shop.linking())
 
 
-def annotated(shop: Workshop) -> None:
+def translated_for_races(shop: Workshop) -> None:
+    runtime = str(shop.build / "races/lib/libkapok.a")
+    translated(shop, *SANITIZER, "-Wl,-u,kapok_fork_", runtime)
+
+
+def annotated(shop: Workshop, *extra: str) -> None:
     sources = shop.translate("--annotate-only")
-    shop.step("gfortran", *shop.flags(), "-fopenmp", *sources, "-o", "program")
+    shop.step("gfortran", *shop.flags(), "-fopenmp", *extra, *sources, *shop.linking())
+
+
+def annotated_for_races(shop: Workshop) -> None:
+    annotated(shop, *SANITIZER)
 
 
 MODES: dict[str, Callable[[Workshop], None]] = {
     "wrapper": wrapper,
-    "separate": separate,
     "translate": translated,
     "annotate": annotated,
+    "separate": separate,
+    "translate-races": translated_for_races,
+    "annotate-races": annotated_for_races,
 }

@@ -1,0 +1,102 @@
+/* Linked into Kapok's builds, with the linker's --wrap for each name below.
+ *
+ * Generated loops are so short that one thread would finish them, in order, before the others
+ * woke. So pieces and threads start late by varying amounts. ThreadSanitizer, if present, is also
+ * told of the synchronization inside libgomp, which it cannot see. */
+#include <omp.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <unistd.h>
+
+enum { COUNTERS = 4093, DELAYS_FOR_EACH = 48 };
+
+typedef void Code(void *);
+typedef void Parallel(Code *code, void *data, unsigned threads, unsigned flags);
+typedef void Piece(const void *arguments, Code *kernel);
+typedef void Step(void);
+
+#define WRAP(Type, name, symbol)                                      \
+    Type real_##name __asm__("__real_" symbol) __attribute__((weak)); \
+    Type wrap_##name __asm__("__wrap_" symbol)
+
+WRAP(Parallel, parallel, "GOMP_parallel");
+WRAP(Step, barrier, "GOMP_barrier");
+WRAP(Step, atomic_start, "GOMP_atomic_start");
+WRAP(Step, atomic_end, "GOMP_atomic_end");
+WRAP(Piece, piece, "kapok_arguments_call");
+
+void sanitizer_acquire(void *object) __asm__("__tsan_acquire") __attribute__((weak));
+void sanitizer_release(void *object) __asm__("__tsan_release") __attribute__((weak));
+
+typedef struct {
+    Code *code;
+    void *data;
+} Region;
+
+static char started, finished, met, locked;
+
+static void acquire(char *object)
+{
+    if (sanitizer_acquire)
+        sanitizer_acquire(object);
+}
+
+static void release(char *object)
+{
+    if (sanitizer_release)
+        sanitizer_release(object);
+}
+
+/* Only the first few times, or a loop inside another would take seconds. */
+static void delay(Code *code)
+{
+    static _Atomic unsigned counts[COUNTERS];
+    if (omp_get_num_threads() == 1)
+        return;
+    unsigned count =
+        atomic_fetch_add_explicit(&counts[(uintptr_t)code % COUNTERS], 1, memory_order_relaxed);
+    if (count < DELAYS_FOR_EACH)
+        usleep(omp_get_thread_num() == 0 ? 300 : count * 37 % 100);
+}
+
+static void run_region(void *argument)
+{
+    acquire(&started);
+    const Region *region = argument;
+    delay(region->code);
+    region->code(region->data);
+    release(&finished);
+}
+
+void wrap_parallel(Code *code, void *data, unsigned threads, unsigned flags)
+{
+    Region region = {code, data};
+    release(&started);
+    real_parallel(run_region, &region, threads, flags);
+    acquire(&finished);
+}
+
+void wrap_barrier(void)
+{
+    release(&met);
+    real_barrier();
+    acquire(&met);
+}
+
+void wrap_atomic_start(void)
+{
+    real_atomic_start();
+    acquire(&locked);
+}
+
+void wrap_atomic_end(void)
+{
+    release(&locked);
+    real_atomic_end();
+}
+
+void wrap_piece(const void *arguments, Code *kernel)
+{
+    delay(kernel);
+    real_piece(arguments, kernel);
+}
