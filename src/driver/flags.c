@@ -52,7 +52,7 @@ static const Flag table[] = {
     {"-fimplicit-none", SWITCH(implicit_none, true), false},
     {"-std=f*", SWITCH(strict_standard, true), false},
     {"-std=f*", NUMBER(standard, 0), false},
-{"-std=[gl]*", SWITCH(strict_standard, false), false},
+    {"-std=[gl]*", SWITCH(strict_standard, false), false},
     {"-fall-intrinsics", SWITCH(all_intrinsics, true), false},
 
     {"-fautomatic", SWITCH(no_automatic, false), true},

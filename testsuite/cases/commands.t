@@ -46,7 +46,7 @@ loops() { # JQ-FILTER ARGUMENT...
     kapok explain --format=json "${@:2}" 2>/dev/null | jq -c "$1"
 }
 is "JSON" "$(loops '[.loops[] | [.file, .line, .unit, .status, .variable, .source.line]]' alone.f90)" \
-    '[["alone.f90",3,"alone","parallel",null,null],["alone.f90",6,"alone","serial","a",7]]'
+    '[["alone.f90",3,"alone","parallel",null,null],["alone.f90",6,"alone","serial","A",7]]'
 like "text" "$(kapok explain alone.f90)" \
     'alone.f90:6: serial \(alone\): .*alone.f90:7: a\(i\) = .*2 loops: 1 parallel'
 is "the files form one program" "$(loops '.loops[0].status' main.f90 step.f90)" '"parallel"'

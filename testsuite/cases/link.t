@@ -21,7 +21,7 @@ is "the same link again is not analysed" "$(build)" ""
 runs "and is as good" parallel 2000 ./program
 
 cp step.f90 independent.f90
-sed -i 's/  x = 2 \* i/  integer :: total = 0\n  total = total + i\n  x = total/' step.f90
+sed -i 's/  x = 2 \* i/  integer :: total = 0\n  total = mod(total + i, 999999)\n  x = total/' step.f90
 build >/dev/null
 runs "a callee that gains a dependence" serial 500500 ./program
 cp step.o dependent.o && cp independent.f90 step.f90 && echo '! A comment.' >>step.f90
@@ -82,7 +82,7 @@ module() { # BODY...
 sed 's/^program main/&\n  use steps/' main.f90 >user.f90
 module 'x = 2 * i + total' && kapok-gfortran -c user.f90 && kapok-gfortran user.o steps.o -o used
 runs "a module procedure" parallel 2000 ./used
-module 'total = total + i' 'x = total' && kapok-gfortran user.o steps.o -o used
+module 'total = mod(total + i, 999999)' 'x = total' && kapok-gfortran user.o steps.o -o used
 runs "that gains a dependence" serial 500500 ./used
 KAPOK_CACHE=$PWD/empty kapok-gfortran user.o steps.o -o used
 runs "even if the cache is lost" serial 500500 ./used
