@@ -188,7 +188,7 @@ static bool run(Fork *fork, const KapokJob *job)
 {
     int threads = is_nested() || fork->pieces->count < 2
                       ? 1
-                      : (int)least(omp_get_max_threads(), MOST_THREADS);
+                      : (int)least(kapok_most_threads(), MOST_THREADS);
     Pace *pace =
         threads > 1 && !(job->manner & KAPOK_EAGER) ? kapok_pace_of(fork->kernel, job->work) : NULL;
     int64_t start = pace ? kapok_nanoseconds() : 0, alone = 0;

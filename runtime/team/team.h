@@ -62,6 +62,9 @@ Floating kapok_floating_adopt(const Floating *caller);
 /* Returns the flags that are raised. */
 int kapok_floating_restore(const Floating *own);
 
+/* process.c: as omp_get_max_threads, but MPI ranks on one node share its cores. */
+int kapok_most_threads(void);
+
 /* Under -fsecond-underscore and -ff2c the compiler's names end in two underscores. */
 #define SECOND_NAME(name) \
     extern __typeof__(name) name##_ __attribute__((alias(#name), visibility("default")))

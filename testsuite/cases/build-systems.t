@@ -83,4 +83,6 @@ if having "MPI" mpif90; then
     kapok mpif90 ranks.f90 step.f90 -o ranks
     runs "an MPI wrapper" parallel 2000 ./ranks
 fi
+is "as many ranks as cores start no threads" "$(env -u OMP_NUM_THREADS OMP_DISPLAY_AFFINITY=true \
+    OMPI_COMM_WORLD_LOCAL_SIZE="$(getconf _NPROCESSORS_ONLN)" ./a.out 2>&1)" "$ALONE"
 done_testing
