@@ -30,7 +30,7 @@ typedef struct SourceOptions {
     int default_integer, default_real, default_double;
     int integer_4, real_4, real_8;
     bool implicit_none, strict_standard, all_intrinsics;
-int standard; /* under strict_standard: 95, 2003, ...; 0 for the latest */
+    int standard; /* under strict_standard: 95, 2003, ...; 0 for the latest */
 
     /* Storage */
     bool no_automatic, recursive, no_align_commons, pack_derived, stack_arrays;
