@@ -18,8 +18,10 @@ KapokPartitionStatus kapok_array_over_fortran(KapokArray *array, KapokShape shap
 
     if (elements->rank != 1 && elements->rank != 2)
         return KAPOK_PARTITION_INVALID;
-    KapokPartitionStatus status = kapok_view_packed(
-        &view, shape, rows, columns, elements->element_size, elements->dimensions[0].stride);
+    /* An array that is not allocated has no strides. */
+    int64_t stride = elements->base ? elements->dimensions[0].stride : 0;
+    KapokPartitionStatus status =
+        kapok_view_packed(&view, shape, rows, columns, elements->element_size, stride);
     if (status)
         return status;
 
@@ -29,9 +31,9 @@ KapokPartitionStatus kapok_array_over_fortran(KapokArray *array, KapokShape shap
     if (count > 0 && (!fits || !elements->base))
         return KAPOK_PARTITION_TOO_SMALL;
     view.base = elements->base;
-    if (elements->rank == 2) {
+    if (elements->rank == 2 && elements->base) {
         view.origin = view.row_growth = 0;
-        view.row_step = elements->dimensions[0].stride;
+        view.row_step = stride;
         view.column_step = elements->dimensions[1].stride;
     }
     return kapok_control_create(array, &view, ROLE_ARRAY);

@@ -318,7 +318,9 @@ static void call_foreign(Walk *walk, const Call *call, const Actual *actuals)
                     !symbol->pointer && !symbol->definition;
     int known = walk->trace->obstacles.count;
 
-    if (!external || !closed || !walk->trace->request.trusts_calls)
+    if (external && g_str_has_prefix(symbol->name, "kapok_ol2_"))
+        blind_spot(walk, "OL/2 statements run in order, each sharing its own arithmetic", NULL);
+    else if (!external || !closed || !walk->trace->request.trusts_calls)
         blind_spot(walk,
                    arena_printf(walk->arena, "the source of %s is not known",
                                 called_name(walk, call->expr)),

@@ -34,9 +34,16 @@ static const NestText texts[] = {
                                    "do j = 1, n;"
                                    "do k = max(1_8, j - bhigh), min(p, j - blow);"
                                    "do i = max(1_8, k - ahigh), min(m, k - alow);" ADD_TERM},
+    /* Threads take strips of rows, and four columns go in between a load and a store of y. */
     [NEST_BY_COLUMNS] = {"by_columns", "m, p, y, a, lda, x",
-                         "integer(8) :: m, p, lda, i, k;TYPE :: y(m), a(lda, p), x(p);"
-                         "do k = 1, p;do i = 1, m;y(i) = y(i) + a(i, k) * x(k);end do;end do;"},
+                         "integer(8) :: m, p, lda, i, k, top;TYPE :: y(m), a(lda, p), x(p);"
+                         "do top = 1, m, 128;"
+                         "do k = 1, p - 3, 4;do i = top, min(m, top + 127);"
+                         "y(i) = (((y(i) + a(i, k) * x(k)) + a(i, k + 1) * x(k + 1))"
+                         " + a(i, k + 2) * x(k + 2)) + a(i, k + 3) * x(k + 3);"
+                         "end do;end do;"
+                         "do k = p / 4 * 4 + 1, p;do i = top, min(m, top + 127);"
+                         "y(i) = y(i) + a(i, k) * x(k);end do;end do;end do;"},
     /* Each sum waits for its own last term, so four rows go together. */
     [NEST_BY_ROWS] = {"by_rows", "m, p, y, a, length, step, growth, x",
                       "integer(8) :: m, p, length, step, growth, i, k, r1, r2, r3, r4;"
