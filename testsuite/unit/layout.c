@@ -301,7 +301,7 @@ FIXTURE_TEST(faulty_directives_are_ignored)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     FIXTURE_ADD("layout", canonical);
     FIXTURE_ADD("layout", padding_is_least);
     FIXTURE_ADD("layout", plain_layouts);

@@ -396,7 +396,7 @@ FIXTURE_TEST(static_variables)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     FIXTURE_ADD("compiler", expressions);
     FIXTURE_ADD("compiler", wide_defaults);
     FIXTURE_ADD("compiler", wide_reals_only);

@@ -331,7 +331,7 @@ FIXTURE_TEST(faults)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     FIXTURE_ADD("program", association);
     FIXTURE_ADD("program", unknown_modules);
     FIXTURE_ADD("program", limited_modules);
