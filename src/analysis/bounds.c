@@ -11,10 +11,29 @@ static void add_test(const Trace *trace, const Object *object, const Value *cond
         VEC_PUSH(trace->arena, tests, ((Test){TEST_ONCE, condition, object, .is_routine = true}));
 }
 
+/* With the dimensions that are folded into it. */
+static const Value *upper_bound(Values *values, const Object *object, int d)
+{
+    const Value *extent = object_extent(values, object, d);
+
+    for (int next = d + 1; extent && object->joined >> (next - 1) & 1; next++) {
+        const Value *more = object_extent(values, object, next);
+        extent = more ? value_multiply(values, extent, more) : NULL;
+    }
+    return extent ? value_add(values, object->lower[d], value_offset(values, extent, -1)) : NULL;
+}
+
+static bool is_outermost(const Object *object, int d)
+{
+    while (object->joined >> d & 1)
+        d++;
+    return d == object->leaf->rank - 1;
+}
+
 static const Value *within(Values *values, const Object *object, int d, Interval interval)
 {
     return value_and(values, value_at_most(values, object->lower[d], interval.low),
-                     value_at_most(values, interval.high, object->upper[d]));
+                     value_at_most(values, interval.high, upper_bound(values, object, d)));
 }
 
 /* Then the ends of a subscript's range are really reached. */
@@ -77,8 +96,9 @@ const Access *bounds_add_tests(const Trace *trace, const Object *object, TestLis
     for (int i = 0; i < object->accesses.count; i++) {
         const Access *access = object->accesses.items[i];
         for (int d = 0; d < MIN(object->leaf->rank - 1, access->subscripts.count); d++) {
-            const Value *condition =
-                is_repeat(object, i, d) ? NULL : bounds_condition(trace, access, d);
+            const Value *condition = is_outermost(object, d) || is_repeat(object, i, d)
+                                         ? NULL
+                                         : bounds_condition(trace, access, d);
             if (condition && value_is(condition, 0))
                 return access;
             if (condition)
@@ -86,4 +106,58 @@ const Access *bounds_add_tests(const Trace *trace, const Object *object, TestLis
         }
     }
     return NULL;
+}
+
+static int degree_of(const Value *value)
+{
+    int degree = value->count > 0;
+
+    for (int i = 0; i < value->count; i++)
+        if (value->terms[i].atom->kind == ATOM_PRODUCT)
+            degree = MAX(degree, value->terms[i].atom->count);
+    return degree;
+}
+
+static bool plainly_runs_on(const Trace *trace, const Access *access, int d)
+{
+    Values *values = trace->values;
+    const Value *high = value_range(values, access->subscripts.items[d], 0).high;
+    const Value *upper = upper_bound(values, access->object, d);
+
+    if (!high || !(access->reshaped >> d & 1 || is_rectangular(access->context)))
+        return false;
+    return value_is(value_at_most(values, high, upper), 0) ||
+           degree_of(high) > MAX(degree_of(upper), 1);
+}
+
+static void join(const Trace *trace, Object *object, int d, int next)
+{
+    Values *values = trace->values;
+    const Value *stride = value_offset(
+        values, value_subtract(values, upper_bound(values, object, d), object->lower[d]), 1);
+
+    VEC_EACH (access, object->accesses) {
+        const Value **subscripts = (*access)->subscripts.items;
+        const Value *column = value_subtract(values, subscripts[next], object->lower[next]);
+        subscripts[d] = value_add(values, subscripts[d], value_multiply(values, stride, column));
+        subscripts[next] = object->lower[next];
+        (*access)->reshaped |= ((*access)->reshaped >> next & 1) << d;
+    }
+    object->joined |= 1U << (next - 1);
+}
+
+void bounds_join_dimensions(const Trace *trace, Object *object)
+{
+    VEC_EACH (access, object->accesses)
+        if ((*access)->subscripts.count < object->leaf->rank)
+            return;
+    for (int d = 0, next = 1; next < object->leaf->rank; next++) {
+        bool runs_on = false;
+        VEC_EACH (access, object->accesses)
+            runs_on = runs_on || plainly_runs_on(trace, *access, d);
+        if (runs_on)
+            join(trace, object, d, next);
+        else
+            d = next;
+    }
 }

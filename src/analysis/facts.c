@@ -480,6 +480,9 @@ static void judge(LoopFacts *facts)
         if ((*access)->writes && (*access)->context)
             add_blocker(facts, (Blocker){"its DO variable may be changed inside it", NULL,
                                          facts->loop->variable, *access, .proven = false});
+    VEC_EACH (object, trace->objects)
+        if ((*object)->written)
+            bounds_join_dimensions(trace, *object);
     VEC_EACH (claim, facts->advice.claims)
         if (claim->kind == CLAIM_RELATION || claim->kind == CLAIM_RANGE)
             add_assertion(facts, claim);

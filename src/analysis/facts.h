@@ -102,6 +102,10 @@ const Value *expectation_before(Trace *trace);
  * every proof takes for granted. Returns an access for which that is hopeless, or NULL. */
 const Access *bounds_add_tests(const Trace *trace, const Object *object, TestList *tests);
 
+/* Folds a dimension into the one before it, in all accesses, where some access plainly runs
+ * through several columns. */
+void bounds_join_dimensions(const Trace *trace, Object *object);
+
 /* dependence.c: whether, under the tests that it adds, no iteration touches an element of the
  * object that another writes. If not, the blocker gets the two accesses. */
 bool dependence_is_absent(LoopFacts *facts, const Object *object, Blocker *blocker);

@@ -27,6 +27,7 @@ struct Object {
     const Value **lower, **upper; /* by dimension; the last upper is NULL for an assumed size */
     bool transient;               /* it lives only inside a call or a construct in the region */
     bool read, written;
+    unsigned joined;               /* bit d: dimension d + 1 has been folded into dimension d */
     bool has_deep_parts;           /* an allocatable component of it is accessed */
     AccessList accesses;           /* in order of execution */
     int slot, pass, born_at_depth; /* private to the walk */

@@ -187,7 +187,7 @@ static int first_pass(Compilation *compilation, Pass pass)
     compilation->product =
         (Product){.path = compilation->source->word,
                   .digest = prepared->record && !*prepared->failure ? prepared->record->digest : "",
-                  .text_hash = "",
+                  .gains = "",
                   .failure = prepared->failure,
                   .modules = written_modules(compilation)};
     product_store(compilation->driver, &compilation->product, (Text){0});
@@ -217,7 +217,7 @@ static void file_object(const Compilation *compilation)
 
     if (!makes_object(compilation))
         return;
-    const char *failure = *product.text_hash ? NULL : note_original(compilation);
+    const char *failure = *product.gains ? NULL : note_original(compilation);
     if (failure)
         product = (Product){.path = product.path, .failure = failure};
     product_store(driver, &product, text_read(driver->arena, object_path(compilation)));
@@ -235,7 +235,7 @@ static bool use_generated(Compilation *compilation)
     compilation->product.failure = build->failure;
     if (!object.data || !text_write(object, object_path(compilation)))
         return false;
-    compilation->product.text_hash = text_hash(driver->arena, prepared->generated);
+    compilation->product.gains = prepared->gains;
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "driver/modules.h"
 #include "emit/emit.h"
 
-#define PREPARED_TYPE "(m" RECORD_TYPE "ayayaayayayayayb)"
+#define PREPARED_TYPE "(m" RECORD_TYPE "ayayaayayayayaybay)"
 
 typedef struct Request {
     Driver *driver;
@@ -93,6 +93,12 @@ static const char *describe(Arena *arena, const Unit *unit)
                 : "";
 }
 
+static void generate(Prepared *prepared, Arena *arena, const FilePlan *plan)
+{
+    prepared->generated = text_take(arena, emit_file(plan));
+    prepared->gains = plan_gains(arena, plan);
+}
+
 static Prepared prepare(const Request *request, Loader *loader)
 {
     Arena *arena = request->driver->arena;
@@ -115,7 +121,7 @@ static Prepared prepare(const Request *request, Loader *loader)
     if (is_misread(request->driver, prepared.record))
         prepared.failure = "it has lines for the preprocessor; give -cpp";
     else if (request->plans && !prepared.refused)
-        prepared.generated = text_take(arena, emit_file(loader_plan(loader, arena, input)));
+        generate(&prepared, arena, loader_plan(loader, arena, input));
     prepared.warnings = loader_messages(loader, SEVERITY_WARNING);
     return prepared;
 }
@@ -128,12 +134,12 @@ static GVariant *prepare_in_child(void *data)
     const Record *record = prepared.record;
 
     return g_variant_new(
-        "(********b)",
+        "(********b*)",
         g_variant_new_maybe(G_VARIANT_TYPE(RECORD_TYPE), record ? record_to_variant(record) : NULL),
         string_to_variant(record ? record->digest : NULL), text_to_variant(prepared.generated),
         words_to_variant(prepared.written), string_to_variant(prepared.failure),
         string_to_variant(prepared.unreadable), string_to_variant(prepared.warnings),
-        string_to_variant(prepared.errors), prepared.refused);
+        string_to_variant(prepared.errors), prepared.refused, string_to_variant(prepared.gains));
 }
 
 static Prepared read_answer(Arena *arena, GVariant *answer)
@@ -154,6 +160,7 @@ static Prepared read_answer(Arena *arena, GVariant *answer)
                       .unreadable = variant_text(arena, answer, 5).data,
                       .warnings = variant_text(arena, answer, 6).data,
                       .errors = variant_text(arena, answer, 7).data,
+                      .gains = variant_text(arena, answer, 9).data,
                       .refused = refused};
 }
 

@@ -8,6 +8,7 @@
 /* A string that does not apply is empty. */
 typedef struct Prepared {
     const Record *record;   /* NULL if the source could not be read */
+    const char *gains;      /* of its plan */
     Text generated;         /* none if nothing is to change */
     StringList written;     /* names of the module files that the compiler will write */
     const char *failure;    /* why nothing can be done with the source */

@@ -132,7 +132,7 @@ const SourceOptions *record_options(Driver *driver, const Record *record)
 GVariant *product_to_variant(const Product *product)
 {
     return g_variant_new("(*****)", string_to_variant(product->path),
-                         string_to_variant(product->digest), string_to_variant(product->text_hash),
+                         string_to_variant(product->digest), string_to_variant(product->gains),
                          string_to_variant(product->failure), modules_to_variant(product->modules));
 }
 
@@ -142,7 +142,7 @@ Product *product_from_variant(Arena *arena, GVariant *value)
 
     *product = (Product){.path = variant_text(arena, value, 0).data,
                          .digest = variant_text(arena, value, 1).data,
-                         .text_hash = variant_text(arena, value, 2).data,
+                         .gains = variant_text(arena, value, 2).data,
                          .failure = variant_text(arena, value, 3).data,
                          .modules = variant_modules(arena, value, 4)};
     return product;

@@ -26,11 +26,11 @@ typedef struct Record {
 
 /* An object that the wrapper made. A string that does not apply is empty. */
 typedef struct Product {
-    const char *path;      /* of the source */
-    const char *digest;    /* of the record */
-    const char *text_hash; /* of the generated text that was compiled in place of the source */
-    const char *failure;   /* why Kapok fell back */
-    ModuleFiles modules;   /* that the compile wrote */
+    const char *path;    /* of the source */
+    const char *digest;  /* of the record */
+    const char *gains;   /* of the plan that was compiled in place of the source; see plan_gains */
+    const char *failure; /* why Kapok fell back */
+    ModuleFiles modules; /* that the compile wrote */
 } Product;
 
 #define RECORD_MISSING "the cache has no record of it that fits the compiler"

@@ -61,12 +61,13 @@ static GVariant *plan_part(Loader *loader, const Part *part, const Input *input)
 {
     Arena *arena = arena_new();
     bool plans = input && input->tree && part->replaceable && !loader->conflict;
-    Text text = plans ? text_take(arena, emit_file(loader_plan(loader, arena, input))) : (Text){0};
+    const FilePlan *plan = plans ? loader_plan(loader, arena, input) : NULL;
+    bool changes =
+        plan && (input->relowered || !g_str_equal(plan_gains(arena, plan), part->product.gains));
+    Text text = changes ? text_take(arena, emit_file(plan)) : (Text){0};
 
-    if (plans && !text.data && input->relowered)
+    if (changes && !text.data)
         text = (Text){input->source->text, input->source->length};
-    if (text.data && g_str_equal(text_hash(arena, text), part->product.text_hash))
-        text = (Text){0};
     ModuleFiles modules = text.data ? modules_read(loader, arena, input, text) : (ModuleFiles){0};
     GVariant *change = g_variant_new("(**)", text_to_variant(text), modules_to_variant(modules));
     arena_free(arena);

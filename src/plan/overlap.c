@@ -63,6 +63,10 @@ static const Value *footprint_end(const Trace *trace, const Object *object, bool
         corner[d] = subscript_end(trace, object, d, 0, upper);
         if (!corner[d] && is_loop && d == rank - 1 && !symbol_has_true_extent(object->leaf))
             corner[d] = subscript_end(trace, object, d, 1, upper);
+        if (!corner[d] && object->joined >> d & 1)
+            return symbol_has_true_extent(object->leaf)
+                       ? object_offset(trace->values, object, upper ? object->upper : object->lower)
+                       : NULL;
         if (!corner[d] && declared)
             corner[d] = upper ? object->upper[d] : object->lower[d];
         if (!corner[d])

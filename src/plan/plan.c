@@ -320,3 +320,28 @@ const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
     plan_units(&(Planning){planner, arena, .plan = plan}, &tree->units);
     return plan;
 }
+
+static int count_hindrances(const Outline *outline)
+{
+    int count = 0;
+
+    VEC_EACH (parameter, outline->parameters) {
+        const Value *end = parameter->footprint.high;
+        count += parameter->is_rival && (!end || end->depth);
+        count += object_may_have_gaps(parameter->object) && !parameter->may_be_packed;
+    }
+    return count;
+}
+
+const char *plan_gains(Arena *arena, const FilePlan *plan)
+{
+    g_autoptr(GString) gains = g_string_new(NULL);
+
+    for (int i = 0; i < plan->loops.count; i++) {
+        const Outline *outline = plan->loops.items[i].outline;
+        if (outline)
+            g_string_append_printf(gains, "%d%c%d ", i, outline->facts ? 'p' : 's',
+                                   count_hindrances(outline));
+    }
+    return arena_strdup(arena, gains->str);
+}

@@ -44,4 +44,8 @@ void planner_free(Planner *planner);
  * are provably false are reported as warnings to the program's diagnostics. */
 const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree);
 
+/* Sums up what bears on the speed of a file, and is empty if the plan changes nothing. Two plans
+ * with the same gains may differ in tests that cost next to nothing. */
+const char *plan_gains(Arena *arena, const FilePlan *plan);
+
 #endif
