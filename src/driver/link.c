@@ -5,9 +5,6 @@
 #include "driver/scratch.h"
 #include "driver/whole.h"
 
-/* With these the linker may bind a call to something other than the routine of that name. */
-#define REBINDING_OPTIONS "*-wrap* *-defsym* *muldefs* *-multiple-definition* -T* -Wl,-T* *-script*"
-
 /* An argument of the command line, and what stands in its place. */
 typedef struct Slot {
     const Argument *argument;
@@ -52,6 +49,14 @@ static Process link_process(const Link *link, const char *output, bool substitut
     return process;
 }
 
+/* Whether the linker may bind a call to something other than the routine of that name. */
+static bool rebinds(const Link *link)
+{
+    return invocation_has(link->invocation, "-Wl,*-wrap[=,]* -wrap* --wrap* *-defsym* *muldefs* "
+                                            "*-multiple-definition* -T* -Wl,*,-T* -Wl,-T* "
+                                            "*--script* -Wl,@*");
+}
+
 /* Whether the link takes in only the files on its line, and the compiler's own libraries. */
 static bool is_evident(const Link *link)
 {
@@ -60,7 +65,7 @@ static bool is_evident(const Link *link)
     VEC_EACH (slot, link->slots)
         if (slot->argument->role == ROLE_BINARY && !survey_is_object(link->survey, slot_path(slot)))
             return false;
-    return !invocation_count(invocation, ROLE_LIBRARY) &&
+    return !invocation_count(invocation, ROLE_LIBRARY) && !rebinds(link) &&
            !invocation_has(invocation, "-Wl,* -Xlinker -rdynamic -u* -e* -T* -flto*") &&
            !compiler_ask(link->driver, invocation->compiler,
                          invocation_select(invocation, ROLE_CODE))
@@ -84,7 +89,9 @@ static int compile_sources(Link *link, bool evident)
                                            .output = scratch_path(link->driver, arena, name)};
         slot->pending = evident && slot->argument->role == ROLE_FORTRAN &&
                         !compile_needs_original(link->invocation);
-        int status = (slot->pending ? compile_check : compile_plainly)(slot->compilation);
+        int status = slot->pending   ? compile_check(slot->compilation)
+                     : rebinds(link) ? compile_alone(slot->compilation)
+                                     : compile_plainly(slot->compilation);
         failed = MAX(failed, status);
     }
     return failed;
@@ -310,7 +317,7 @@ int link_run(Driver *driver, const Invocation *invocation)
         return status;
     (evident ? survey_line : survey_by_linker)(&link);
     survey->closed &= !invocation_has(invocation, "-shared -Wl,-shared");
-    if (invocation_has(invocation, REBINDING_OPTIONS))
+    if (rebinds(&link))
         whole_give_up(survey, "an option of the linker's may rebind names");
     else
         mark_replaceable(&link);

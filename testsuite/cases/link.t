@@ -48,6 +48,10 @@ void __wrap_step_(int *i, int *x) { static int calls; *x = *i + calls++; }
 END
 kapok-gfortran main.o step.o wrap.c -Wl,--wrap=step_ -o wrapped
 runs "a callee that the linker swaps" serial 1999 ./wrapped
+kapok-gfortran alone.f90 -Wl,--wrap=step_ -o wrapped
+parallel_alone "still leaves the loops that need no other file" ./wrapped
+echo '{ global: *; };' >versions && kapok-gfortran main.o step.o -Wl,--version-script=versions -o versioned
+runs "a script that swaps nothing" parallel 2000 ./versioned
 
 # Only the C routine reads what the loop leaves in its scratch block.
 cat >scratch.f90 <<'END'
