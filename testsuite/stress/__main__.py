@@ -18,7 +18,7 @@ from trial import Failure, Trial
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="stress", description=__doc__)
     add = parser.add_argument
-    add("--build", type=Path, default=Path("build"), help="the folder that make filled")
+    add("--prefix", type=Path, default=Path("build/stress"), help="made by make stress-tools")
     add("--seed", type=int, default=1, help="of the first program")
     add("--programs", type=int, default=100, help="how many to try")
     add("--seconds", type=float, default=float("inf"), help="start no program after this time")
@@ -26,7 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--mode", choices=MODES, action="append", help="how to build; by default, each in turn")
     add("--validate", action="store_true", help="run every program under the compiler's checks")
     add("--shrink-seconds", type=float, default=60, help="time to spend on one failure")
-    add("--failures", type=Path, default=Path("build/stress"), help="where to leave them")
+    add("--failures", type=Path, default=Path("build/stress/failures"), help="where to leave them")
     return parser.parse_args()
 
 
@@ -34,11 +34,15 @@ def choose_setting(seed: int, program: Program, modes: list[str]) -> Setting:
     dice, mode = Dice(f"setting {seed}"), modes[seed % len(modes)]
     level = "-O0" if program.habits else dice.weighted((2, "-O0"), (1, "-O1"), (2, "-O2"))
     flags = [level] + ["-fno-automatic"] * ("annotate" not in mode and dice.chance(0.12))
+    flags += ["-fcheck=bounds"] * (not program.habits and dice.chance(0.25))
+    flags += ["-fsanitize=address"] * (mode == "translate" and dice.chance(0.5))
     regrouping = ["--roundoff=1"] * ("annotate" not in mode and dice.chance(0.1))
     return Setting(mode, tuple(flags), ("--strict", "--min-work=0", *regrouping))
 
 
-def shrunk(trial: Trial, program: Program, failure: Failure, seconds: float) -> tuple[Program, Failure]:
+def shrunk(
+    trial: Trial, program: Program, failure: Failure, seconds: float
+) -> tuple[Program, Failure]:
     deadline, latest = time.monotonic() + seconds, failure
 
     def still_fails(candidate: Program) -> bool:
@@ -82,7 +86,7 @@ def main() -> int:
         for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
             program = make_program(seed, arguments.cases)
             setting = choose_setting(seed, program, arguments.mode or list(MODES))
-            trial = Trial(Path(scratch), arguments.build.resolve(), setting)
+            trial = Trial(Path(scratch), arguments.prefix.resolve(), setting)
             tally["programs"] += 1
             if failure := trial.judge(program, arguments.validate):
                 tally["failures"] += 1

@@ -37,7 +37,8 @@ def pieces(ctx: Context) -> list[tuple[float, Piece]]:
         (2, statements.accumulate),
         (2.5, statements.set_temporary),
         (1, statements.set_integer),
-        (1.5, statements.reduce),
+        (0.3, statements.set_table),
+        (2, statements.reduce),
         (0.2, statements.locate_extreme),
         (0.7, statements.array_statement),
         (0.25, statements.error_branch),
@@ -144,6 +145,7 @@ def loop_range(ctx: Context) -> tuple[str, Int]:
     if size.high > 2 and dice.chance(0.3 if ctx.indices else 0.1):
         limit = dice.choice(ctx.indices or ctx.symbols) + dice.choice((0, 0, 1, -1))
         limit = integer(ctx) if dice.chance(0.15) and not ctx.offsets else limit
+        limit = looked_up(ctx, limit) if dice.chance(0.1 if ctx.indices else 0.4) else limit
         if Bounds(-1, top + 1).holds(limit):
             first, last = (limit, last) if dice.chance(0.5) else (first, limit)
     values = Int("", first.low, max(first.low, last.high))

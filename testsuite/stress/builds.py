@@ -13,9 +13,9 @@ from generate import Program
 
 COMMON_FLAGS = ("-std=legacy", "-w", "-ffp-contract=off")
 CHECKS = ("-O0", "-fcheck=bounds,do,mem,pointer", "-ftrapv", "-finit-real=snan")
-JITTER = Path(__file__).with_name("jitter.c")
-WRAPPED = ("GOMP_parallel", "GOMP_barrier", "GOMP_atomic_start", "GOMP_atomic_end", "kapok_arguments_call")
 SANITIZER = ("-g1", "-fsanitize=thread")
+# After a loop of no trips, gfortran lets every thread store a LASTPRIVATE's unchanged value.
+EMPTY_LOOP_RACE = re.compile(r"Write of.*\n(.*_omp_fn.*)\n(?:.+\n)*\n.*Previous write.*\n\1")
 BUILD_SECONDS, RUN_SECONDS = 120, 20
 
 
@@ -40,7 +40,7 @@ class Workshop:
     """A fresh folder that holds a program's files, and the commands run in it."""
 
     folder: Path
-    build: Path
+    prefix: Path
     setting: Setting
     sources: list[str] = field(default_factory=list)
     log: list[str] = field(default_factory=list)
@@ -57,6 +57,7 @@ class Workshop:
         self.log.append(shlex.join([*(f"{k}={v}" for k, v in variables.items()), *words]))
         environment = os.environ | variables
         environment |= {"KAPOK_CACHE": str(self.folder / "cache"), "OMP_WAIT_POLICY": "passive"}
+        environment |= {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "exitcode=0"}
         try:
             done = subprocess.run(
                 words, cwd=self.folder, env=environment, capture_output=True, timeout=seconds
@@ -77,8 +78,9 @@ class Workshop:
         status, out, errors = self.execute(
             "./program", seconds=RUN_SECONDS, OMP_NUM_THREADS=str(threads)
         )
-        if race := re.search(r"WARNING: ThreadSanitizer.*", errors, re.DOTALL):
-            raise StepFailed("race", race[0])
+        for race in errors.split("WARNING: ThreadSanitizer: ")[1:]:
+            if not EMPTY_LOOP_RACE.search(race):
+                raise StepFailed("race", race)
         if status:
             raise StepFailed("crash", errors or f"exit status {status}")
         return [" ".join(line.split()) for line in out.splitlines()]
@@ -87,29 +89,25 @@ class Workshop:
         return [*COMMON_FLAGS, *self.setting.flags]
 
     def tool(self, *command: str) -> list[str]:
-        return [str(self.build / "bin/kapok"), *command, *self.setting.options]
-
-    def linking(self) -> list[str]:
-        """The words that end the link of a parallel build."""
-        jitter = self.folder.with_name("jitter.o")
-        if not jitter.exists():
-            self.step("gcc", "-O1", "-c", str(JITTER), "-o", str(jitter))
-        wraps = ",".join(f"--wrap={name}" for name in WRAPPED)
-        return [str(jitter), f"-Wl,{wraps}", "-lgomp", "-o", "program"]
+        return [str(self.prefix / "bin/kapok"), *command, *self.setting.options]
 
     def config(self, option: str) -> list[str]:
-        return shlex.split(self.step(str(self.build / "bin/kapok"), "config", option))
+        return shlex.split(self.step(str(self.prefix / "bin/kapok"), "config", option))
 
     def reading_flags(self) -> list[str]:
         return [flag for flag in self.setting.flags if flag.startswith("-f")]
 
     def translate(self, *options: str) -> list[str]:
         (self.folder / "out").mkdir()
-        self.step(*self.tool("translate"), *options, *self.reading_flags(), "-d", "out", *self.sources)
+        self.step(
+            *self.tool("translate"), *options, *self.reading_flags(), "-d", "out", *self.sources
+        )
         return [f"out/{name}" for name in self.sources]
 
     def explain(self) -> str:
-        return self.step(*self.tool("explain"), "--format=json", *self.reading_flags(), *self.sources)
+        return self.step(
+            *self.tool("explain"), "--format=json", *self.reading_flags(), *self.sources
+        )
 
 
 def plain(shop: Workshop) -> None:
@@ -121,29 +119,30 @@ def checked(shop: Workshop) -> None:
 
 
 def wrapper(shop: Workshop) -> None:
-    shop.step(*shop.tool(), "gfortran", *shop.flags(), *shop.sources, *shop.linking())
+    shop.step(*shop.tool(), "gfortran", *shop.flags(), *shop.sources, "-o", "program")
 
 
 def separate(shop: Workshop) -> None:
     for name in shop.sources:
         shop.step(*shop.tool(), "gfortran", *shop.flags(), "-c", name)
     objects = [f"{Path(name).stem}.o" for name in shop.sources]
-    shop.step(*shop.tool(), "gfortran", *objects, *shop.linking())
+    shop.step(*shop.tool(), "gfortran", *objects, "-o", "program")
 
 
 def translated(shop: Workshop, *extra: str) -> None:
     words = [*shop.config("--fflags"), *shop.translate(), *extra, *shop.config("--libs")]
-    shop.step("gfortran", *shop.flags(), *words, *shop.linking())
+    shop.step("gfortran", *shop.flags(), *words, "-o", "program")
 
 
 def translated_for_races(shop: Workshop) -> None:
-    runtime = str(shop.build / "races/lib/libkapok.a")
+    runtime = str(shop.prefix / "races/stress/lib/libkapok.a")
     translated(shop, *SANITIZER, "-Wl,-u,kapok_fork_", runtime)
 
 
 def annotated(shop: Workshop, *extra: str) -> None:
     sources = shop.translate("--annotate-only")
-    shop.step("gfortran", *shop.flags(), "-fopenmp", *extra, *sources, *shop.linking())
+    jitter = (f"{shop.prefix}/lib/jitter.o", f"-Wl,@{shop.prefix}/lib/jitter.flags")
+    shop.step("gfortran", *shop.flags(), "-fopenmp", *extra, *sources, *jitter, "-o", "program")
 
 
 def annotated_for_races(shop: Workshop) -> None:

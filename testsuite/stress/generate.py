@@ -68,7 +68,8 @@ def kernel_context(homes: Homes, symbols: Symbols) -> Context:
     full = symbols.add("nx", [top], as_dummy=True)
     homes.top = full.text
     usual = [top] * 6 + [top - 1, top - 2, top // 2, 0, 1, 2]
-    types: list[Type] = ["real*8"] * 12 + ["real", "integer"]
+    double: list[Type] = ["real*8"]
+    types = double * 12 + ["real", "integer"]
     vector = (Bounds(1, top),)
     return Context(
         world,
@@ -84,7 +85,7 @@ def kernel_context(homes: Homes, symbols: Symbols) -> Context:
         works=[array("w", "real*8", (Bounds(1, top + dice.randint(0, 1)),), 0.35) for _ in "12"],
         temporaries=several("t", ["real*8", "real*8", dice.choice(types[-3:-1])], 0.4),
         totals=several("s", ["real*8", "integer", dice.choice([*types[-3:], "logical"])], 0.9)
-        + [array("h", dice.choice(("integer", "real*8")), vector, 0.9)],
+        + [array("h", dice.choice(types[-3::2]), vector, 0.9)],
         free_integers=[loop_variable(homes) for _ in range(7)],
     )
 

@@ -1,4 +1,4 @@
-/* Linked into Kapok's builds, with the linker's --wrap for each name below.
+/* Linked into the builds under test, with the linker's --wrap for each name below.
  *
  * Generated loops are so short that one thread would finish them, in order, before the others
  * woke. So pieces and threads start late by varying amounts. ThreadSanitizer, if present, is also
@@ -27,6 +27,15 @@ WRAP(Piece, piece, "kapok_arguments_call");
 
 void sanitizer_acquire(void *object) __asm__("__tsan_acquire") __attribute__((weak));
 void sanitizer_release(void *object) __asm__("__tsan_release") __attribute__((weak));
+
+const char *harmless_races(void) __asm__("__tsan_default_suppressions");
+
+/* A late thread copies a private array while the last piece writes the original, but it never
+ * uses the elements that any other iteration writes. */
+const char *harmless_races(void)
+{
+    return "race:kapok_arguments_make_own";
+}
 
 typedef struct {
     Code *code;

@@ -81,6 +81,15 @@ def set_integer(ctx: Context) -> list[Stmt]:
     return made
 
 
+def set_table(ctx: Context) -> list[Stmt]:
+    """Change an index array, on which bounds and subscripts may rest."""
+    if not ctx.tables:
+        return []
+    table, values = ctx.dice.choice(ctx.tables)
+    value = subscript(ctx, Bounds(values.low, values.high))
+    return [Stmt(f"{table.at(subscript(ctx, table.shape[0]))} = {value}")]
+
+
 def update(ctx: Context, var: Var, target: str) -> Stmt:
     rows = UPDATES[var.type]
     row = rows[ctx.operators.setdefault(var, ctx.dice.randrange(len(rows)))]

@@ -22,7 +22,7 @@ def dimensions(world: World, var: Var, top: str = "") -> str:
     parts = [spelled(bounds) for bounds in var.shape]
     if parts and not var.has_shape:
         last = var.shape[-1]
-        habit = "1" if world.habits and last.low == 1 and world.dice.chance(0.4) else "*"
+        habit = world.dice.choice(("*", "*", "1", "11")) if world.habits and last.low == 1 else "*"
         parts[-1] = f"{{{f'{last.low}:'.removeprefix('1:')}{habit}|{last}}}"
     return f"({','.join(parts)})" if parts else ""
 
@@ -180,7 +180,9 @@ class Homes:
             self.kernel.declare(var.name, f"{var.type} {var.name}{shape}")
         else:
             self.kernel.declare(var.name, f"{var.type}, allocatable :: {var.name}{deferred(var)}")
-            self.kernel.prepare(var.name, f"if (.not. allocated({var.name})) {self.allocation(var)}")
+            self.kernel.prepare(
+                var.name, f"if (.not. allocated({var.name})) {self.allocation(var)}"
+            )
         return self.kernel
 
     def saved(self, var: Var) -> Routine | None:

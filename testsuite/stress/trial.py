@@ -42,11 +42,11 @@ def first_difference(wanted: list[str], got: list[str]) -> tuple[str, str] | Non
 @dataclass
 class Trial:
     folder: Path
-    build: Path
+    prefix: Path
     setting: Setting
 
     def workshop(self, name: str, program: Program, checkable: bool = False) -> Workshop:
-        return Workshop(self.folder / name, self.build, self.setting).load(program, checkable)
+        return Workshop(self.folder / name, self.prefix, self.setting).load(program, checkable)
 
     def reference(self, program: Program, validate: bool) -> list[str]:
         shop = self.workshop("plain", program)
