@@ -8,10 +8,7 @@ enum { LEAST_COST_OF_TERM = 14, USUAL_TRIPS = 50 };
 
 static const Claim *claim_for(const LoopFacts *facts, const Object *object, ClaimKind kind)
 {
-    VEC_EACH (claim, facts->advice.claims)
-        if (claim->kind == kind && claim_covers(claim, object->root))
-            return claim;
-    return NULL;
+    return advice_claim(&facts->advice, kind, object->root);
 }
 
 static bool is_floating(const Object *object)
@@ -155,6 +152,26 @@ static bool is_private(LoopFacts *facts, Variable *variable, Blocker *blocker)
     return false;
 }
 
+/* The directive that says that no two iterations meet in the object, or NULL. */
+static const Stmt *voucher_for(const LoopFacts *facts, const Object *object)
+{
+    const Claim *claim = claim_for(facts, object, CLAIM_INDEPENDENT);
+
+    return facts->advice.parallel || !claim ? facts->advice.parallel : claim->directive;
+}
+
+/* The directive that makes a test needless: IP(I + c) differs for each I if IP is a permutation. */
+static const Stmt *voucher_for_test(const LoopFacts *facts, const Test *test)
+{
+    const Atom *load = test->value->count == 1 ? test->value->terms[0].atom : NULL;
+    bool by_index = test->kind == TEST_DISTINCT && load && load->kind == ATOM_LOAD &&
+                    load->count == 2 && !load->args[0]->depth && load->args[1]->count == 1 &&
+                    load->args[1]->terms[0].atom == facts->loop->index;
+    const Claim *claim = by_index ? claim_for(facts, load->object, CLAIM_PERMUTATION) : NULL;
+
+    return claim ? claim->directive : voucher_for(facts, test->object);
+}
+
 static bool is_shared(LoopFacts *facts, Variable *variable, Blocker *blocker)
 {
     int kept = facts->tests.count;
@@ -163,10 +180,12 @@ static bool is_shared(LoopFacts *facts, Variable *variable, Blocker *blocker)
         return false;
     /* A directive spares the tests that would have to look at every iteration. */
     for (int i = kept; i < facts->tests.count; i++) {
-        if (facts->tests.items[i].kind == TEST_ONCE || !facts->advice.parallel)
-            facts->tests.items[kept++] = facts->tests.items[i];
+        const Test *test = &facts->tests.items[i];
+        const Stmt *voucher = test->kind == TEST_ONCE ? NULL : voucher_for_test(facts, test);
+        if (voucher)
+            variable->directive = voucher;
         else
-            variable->directive = facts->advice.parallel;
+            facts->tests.items[kept++] = *test;
     }
     facts->tests.count = kept;
     variable->category = CLASS_SHARED;
@@ -241,13 +260,14 @@ static bool can_trust_class(LoopFacts *facts, Variable *variable, Blocker *block
 {
     const Object *object = variable->object;
     const Claim *private = claim_for(facts, object, CLAIM_PRIVATE);
+    const Stmt *voucher = voucher_for(facts, object);
     bool carries_value = blocker->proven && blocker->sink && !blocker->sink->writes;
     bool is_update = common_reduction(object) && object_is_scalar(object);
 
-    if (!facts->advice.parallel)
+    if (!voucher)
         return false;
     if (private ? carries_value : blocker->proven || is_update) {
-        blocker->directive = private ? private->directive : facts->advice.parallel;
+        blocker->directive = private ? private->directive : voucher;
         return false;
     }
     if (private ? !writes_are_claimed(facts, object) || !is_copyable(object)
@@ -255,7 +275,7 @@ static bool can_trust_class(LoopFacts *facts, Variable *variable, Blocker *block
                       claim_for(facts, object, CLAIM_LAST_VALUE))
         return false;
     bool copied = private || (object_is_scalar(object) && is_read_by_own_statements(object));
-    variable->directive = private ? private->directive : facts->advice.parallel;
+    variable->directive = private ? private->directive : voucher;
     variable->category = copied ? CLASS_PRIVATE : CLASS_SHARED;
     variable->first_value = copied;
     if (copied && !privacy_keeps_last_value(facts, variable, &(Blocker){0}))
@@ -416,14 +436,14 @@ static void classify_all(LoopFacts *facts)
             check_bounds(facts, *object);
 }
 
-static bool mentions_written_object(const Value *value)
+bool value_mentions_written_object(const Value *value)
 {
     for (int i = 0; i < value->count; i++) {
         const Atom *atom = value->terms[i].atom;
         if (atom->kind == ATOM_START && atom->object->written)
             return true;
         for (int j = 0; j < atom->count; j++)
-            if (mentions_written_object(atom->args[j]))
+            if (value_mentions_written_object(atom->args[j]))
                 return true;
     }
     return false;
@@ -441,7 +461,7 @@ static void add_assertion(LoopFacts *facts, const Claim *claim)
     for (int end = 0; end < 2 && variable; end++) {
         const Value *holds = value_substitute(
             values, said, variable, loop_variable_at(values, loop, end ? loop->high : loop->low));
-        if (!mentions_written_object(holds))
+        if (!value_mentions_written_object(holds))
             facts->asserted = value_and(values, facts->asserted, holds);
     }
     relation_begin(trace);
@@ -502,7 +522,7 @@ LoopFacts *facts_of_loop(Analysis *analysis, Arena *arena, const Unit *unit, con
     Trace *trace = facts->trace =
         trace_region(analysis, arena,
                      (TraceRequest){unit, loop, loop, &facts->advice,
-                                    .trusts_calls = facts->advice.parallel != NULL});
+                                    .trusts_calls = facts->advice.calls != NULL});
     facts->asserted = value_constant(trace->values, 1);
     facts->variables = ARENA_ARRAY(arena, Variable, trace->objects.count);
     VEC_EACH (object, trace->objects)

@@ -82,6 +82,9 @@ LoopFacts *facts_of_loop(Analysis *analysis, Arena *arena, const Unit *unit, con
                          FactOptions options);
 void facts_free(LoopFacts *facts);
 
+/* Whether the value rests on what an object held before a region that writes it. */
+bool value_mentions_written_object(const Value *value);
+
 /* proof.c */
 
 /* The set, less what directives rule out. */

@@ -215,7 +215,7 @@ bool relation_is_surely_empty(__isl_take isl_set *set)
     return empty == ANSWER_YES;
 }
 
-static const Atom *atom_at(isl_set *set, int place)
+const Atom *relation_atom_at(__isl_keep isl_set *set, int place)
 {
     isl_id *id = isl_set_get_dim_id(set, isl_dim_param, place);
     const Atom *atom = isl_id_get_user(id);
@@ -250,9 +250,10 @@ static isl_stat add_constraint(__isl_take isl_constraint *constraint, void *user
     for (int place = 0; place < isl_constraint_dim(constraint, isl_dim_param); place++) {
         const Value *coefficient =
             number(values, isl_constraint_get_coefficient_val(constraint, isl_dim_param, place));
-        sum = value_add(values, sum,
-                        value_multiply(values, coefficient,
-                                       value_of_atom(values, atom_at(translation->set, place))));
+        sum = value_add(
+            values, sum,
+            value_multiply(values, coefficient,
+                           value_of_atom(values, relation_atom_at(translation->set, place))));
     }
     translation->inside = value_and(values, translation->inside,
                                     isl_constraint_is_equality(constraint) == isl_bool_true
@@ -284,7 +285,7 @@ const Value *relation_avoidance(const Trace *trace, __isl_take isl_set *set)
         return translation.avoids;
     }
     for (int place = isl_set_dim(set, isl_dim_param) - 1; set && place >= 0; place--)
-        if (atom_at(set, place)->depth || !atom_at(set, place)->computable)
+        if (relation_atom_at(set, place)->depth || !relation_atom_at(set, place)->computable)
             set = isl_set_project_out(set, isl_dim_param, place, 1);
     set = isl_set_coalesce(isl_set_remove_divs(set));
     if (isl_set_n_basic_set(set) > MOST_ALTERNATIVES)

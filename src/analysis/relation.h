@@ -41,6 +41,9 @@ __isl_give isl_set *relation_differs(const Trace *trace, const Loop *loop, Insta
 /* Projects out the parameters of that copy. */
 __isl_give isl_set *relation_forget_copy(__isl_take isl_set *set, int copy);
 
+/* The atom of a parameter. */
+const Atom *relation_atom_at(__isl_keep isl_set *set, int place);
+
 Answer relation_is_empty(__isl_keep isl_set *set);
 bool relation_is_surely_empty(__isl_take isl_set *set);
 

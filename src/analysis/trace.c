@@ -203,6 +203,13 @@ bool objects_may_overlap(const Trace *trace, const Object *left, const Object *r
            !origins_are_apart(trace->analysis, left->root, right->root);
 }
 
+bool object_is_threadprivate(const Object *object)
+{
+    const Symbol *root = object->root;
+
+    return root->threadprivate || (root->storage && root->storage->threadprivate);
+}
+
 const char *object_name(Arena *arena, const Object *object)
 {
     const char *name =

@@ -179,6 +179,8 @@ Object *trace_find_symbol(const Trace *trace, const Symbol *symbol);
 /* Whether two objects of a trace may share storage. */
 bool objects_may_overlap(const Trace *trace, const Object *left, const Object *right);
 
+bool object_is_threadprivate(const Object *object);
+
 /* The name, in upper case, for messages. */
 const char *object_name(Arena *arena, const Object *object);
 

@@ -26,7 +26,7 @@ const char *severity_name(Severity severity)
 
 /* Control characters are shown as '?', so that source text cannot steer a terminal. Of a very long
  * line only the part round the column is shown. */
-static void print_line_and_caret(Position at, FILE *stream)
+void position_print_line(Position at, FILE *stream)
 {
     int length = (int)strcspn(at.line_text, "\r\n"), caret = MIN(at.column - 1, length);
     int first = caret < WIDEST_LINE ? 0 : caret - WIDEST_LINE / 2;
@@ -52,5 +52,5 @@ void diagnostic_print(const Diagnostic *diagnostic, FILE *stream)
         fprintf(stream, ":%d", at.column);
     fprintf(stream, ": %s: %s\n", severity_name(diagnostic->severity), diagnostic->message);
     if (at.line_text)
-        print_line_and_caret(at, stream);
+        position_print_line(at, stream);
 }

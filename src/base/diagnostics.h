@@ -31,6 +31,9 @@ void diagnostics_add(Diagnostics *diagnostics, Severity severity, Position posit
 
 const char *severity_name(Severity severity);
 
+/* Prints the line, which must be known, and a caret. */
+void position_print_line(Position at, FILE *stream);
+
 /* Prints "file:line:column: severity: message", the line, and a caret. */
 void diagnostic_print(const Diagnostic *diagnostic, FILE *stream);
 

@@ -60,11 +60,16 @@ static bool is_whole_program(const Loader *loader)
 
 bool command_load_files(Loader *loader, const Invocation *invocation)
 {
-    bool readable = true;
-
     VEC_EACH (argument, invocation->arguments)
         if (argument->role & ROLES_INPUT)
             loader_add_file(loader, invocation, argument);
+    return command_load(loader);
+}
+
+bool command_load(Loader *loader)
+{
+    bool readable = true;
+
     loader_load(loader);
     VEC_EACH (input, loader->inputs)
         readable &= (*input)->tree || (*input)->declarations_only;
@@ -80,6 +85,15 @@ bool command_write(Text text, const char *path)
 
     return written ||
            !driver_fail(STATUS_USAGE, "%s: %s", path ? path : "standard output", g_strerror(errno));
+}
+
+bool command_print_diff(Arena *arena, Text text, const char *path)
+{
+    Process diff = {.input = text};
+
+    words_add(arena, &diff.words, "diff", "-ua", "--label", path, "--label", path, "--", path, "-",
+              NULL);
+    return process_run(arena, &diff) <= 1;
 }
 
 /* As a shell would read them. */

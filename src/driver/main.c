@@ -16,6 +16,8 @@ static const Command commands[] = {
     {"explain", "FILE... | PROGRAM", "say what becomes of each loop, and why",
      OPTIONS_GENERAL | OPTIONS_ANNOTATE | OPTIONS_OUTPUT | OPTIONS_FORMAT | OPTIONS_EXPLAIN,
      command_explain},
+    {"check", "FILE... | FOLDER... | compile_commands.json", "prove directives wrong",
+     OPTIONS_GENERAL | OPTIONS_OUTPUT | OPTIONS_FORMAT | OPTIONS_CHECK, command_check},
     {"verify", "FILE... | --build=COMMAND --run=COMMAND",
      "build and run both ways; compare results and times", OPTIONS_GENERAL | OPTIONS_VERIFY,
      command_verify},

@@ -14,6 +14,7 @@ typedef enum OptionGroup {
     OPTIONS_EXPLAIN = 1 << 5,
     OPTIONS_CONFIG = 1 << 6,
     OPTIONS_VERIFY = 1 << 7,
+    OPTIONS_CHECK = 1 << 8,
 } OptionGroup;
 
 typedef struct Settings {
@@ -30,6 +31,8 @@ typedef struct Settings {
     bool fflags, libs;
     const char *build, *run, *input, *tolerance, *threads;
     StringList compare, ignore;
+    StringList select;
+    bool fix, warnings_are_errors;
 } Settings;
 
 /* Sets the defaults and reads KAPOK_FLAGS. The compiler's flags in it are added to `others`.

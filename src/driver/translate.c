@@ -82,16 +82,6 @@ static int translate_all(Loader *loader, Translations translations)
     return refused;
 }
 
-static bool print_diff(Arena *arena, const Translation *translation)
-{
-    const char *path = translation->input->path;
-    Process diff = {.input = translation->text};
-
-    words_add(arena, &diff.words, "diff", "-ua", "--label", path, "--label", path, "--", path, "-",
-              NULL);
-    return process_run(arena, &diff) <= 1;
-}
-
 static bool deliver(Driver *driver, const Translation *translation)
 {
     bool unchanged = text_equal(translation->text, saved_text(translation->input->source));
@@ -99,8 +89,9 @@ static bool deliver(Driver *driver, const Translation *translation)
     if (!translation->text.data ||
         (unchanged && (driver->settings.diff || driver->settings.in_place)))
         return true;
-    return driver->settings.diff ? print_diff(driver->arena, translation)
-                                 : command_write(translation->text, translation->destination);
+    return driver->settings.diff
+               ? command_print_diff(driver->arena, translation->text, translation->input->path)
+               : command_write(translation->text, translation->destination);
 }
 
 static bool have_own_destinations(Translations translations)
