@@ -38,6 +38,7 @@ enum { KAPOK_RIVAL_BITS = 62 };
 typedef enum KapokManner {
     KAPOK_EAGER = 1,    /* always form a team, and cut finely */
     KAPOK_IN_ORDER = 2, /* pieces start in order, so that they can await their turn */
+    KAPOK_DIRECTS = 4,  /* the kernel runs once, on this thread, and forks by itself */
 } KapokManner;
 
 typedef struct KapokJob {
@@ -57,6 +58,9 @@ extern int32_t kapok_linked_;
 
 /* Cuts a loop into pieces of equal work. The cut depends on its arguments alone. */
 void kapok_divide_(const KapokJob *job, const KapokLoop *loop, KapokPieces *pieces);
+
+/* Makes a piece of each of `count` tasks; or one of them all, if they are not worth a team. */
+void kapok_tasks_(const KapokJob *job, const int64_t *count, KapokPieces *pieces);
 
 /* Calls kernel(piece, ...) once for each piece, on as many threads as pay. It runs nothing if
  * rivals overlap or memory is short. */

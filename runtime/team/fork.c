@@ -80,6 +80,17 @@ void kapok_divide_(const KapokJob *job, const KapokLoop *loop, KapokPieces *piec
 }
 SECOND_NAME(kapok_divide_);
 
+void kapok_tasks_(const KapokJob *job, const int64_t *count, KapokPieces *pieces)
+{
+    bool pays = job->manner & KAPOK_EAGER || job->work >= 2 * (int64_t)WORK_OF_PIECE;
+
+    pieces->count = *count < 0 ? 0 : least(*count, pays ? KAPOK_MOST_PIECES : 1);
+    for (int64_t line = 0; line < pieces->count; line++)
+        pieces->lines[line] = line * *count / pieces->count;
+    pieces->lines[pieces->count] = *count;
+}
+SECOND_NAME(kapok_tasks_);
+
 static int take_from(Queue *queue, bool front)
 {
     uint32_t range = atomic_load_explicit(&queue->range, memory_order_relaxed);
@@ -208,6 +219,19 @@ static bool run(Fork *fork, const KapokJob *job)
     return true;
 }
 
+/* Its own forks are not nested, and find their room in the work bank already. */
+static bool direct(const Fork *fork)
+{
+    KapokPiece piece = {0, 1, 0};
+    Arguments own;
+
+    if (!kapok_arguments_make_own(fork->arguments, &own, fork->level, true))
+        return false;
+    own.addresses[0] = (char *)&piece;
+    kapok_arguments_call(&own, fork->kernel);
+    return true;
+}
+
 void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
                  const KapokArgument *table, ...)
 {
@@ -226,7 +250,8 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     atomic_init(&fork.next_in_order, 0);
     for (int piece = 0; fork.in_order && piece < pieces->count; piece++)
         atomic_init(&fork.finished[piece], false);
-    job->done = !kapok_arguments_overlap(&arguments) && run(&fork, job);
+    job->done = !kapok_arguments_overlap(&arguments) &&
+                (job->manner & KAPOK_DIRECTS ? direct(&fork) : run(&fork, job));
 }
 SECOND_NAME(kapok_fork_);
 

@@ -154,6 +154,14 @@ static const Value *evaluate_at_start(Walk *walk, const Expr *expr, const Claim 
     return value;
 }
 
+void trace_discard(Trace *trace)
+{
+    Arena *arena = trace->arena;
+
+    trace_free(trace);
+    arena_free(arena);
+}
+
 const Value *trace_evaluate(Trace *trace, const Expr *expr)
 {
     return evaluate_at_start(trace->walk, expr, NULL);

@@ -166,6 +166,8 @@ typedef struct Trace {
 
 Trace *trace_region(Analysis *analysis, Arena *arena, TraceRequest request);
 void trace_free(Trace *trace);
+/* Frees its arena too: each trace may have one of its own, so that it can go at once. */
+void trace_discard(Trace *trace);
 
 /* The value that an expression of the region's unit has just before the region. */
 const Value *trace_evaluate(Trace *trace, const Expr *expr);

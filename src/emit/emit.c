@@ -1,6 +1,6 @@
 #include "emit/emit.h"
 
-#include "emit/generator.h"
+#include "emit/schedule.h"
 
 enum { HIGHEST_LABEL = 99999, DIGEST_LENGTH = 10 };
 
@@ -36,7 +36,7 @@ static void write_outline(Emission *emission, const Outline *outline, const char
     lines_locate(emission->routines, position);
     write_guard(&generator, emission->edits, label, declarations, emission->routines);
     write_entry(&generator, emission->routines);
-    write_kernel(&generator, emission->routines);
+    (outline->schedule ? write_schedule : write_kernel)(&generator, emission->routines);
     generator_free(&generator);
 }
 
@@ -110,7 +110,7 @@ const char *const *emit_runtime_symbols(const SourceOptions *options)
 #define RUNTIME_SYMBOLS(suffix)                                                                  \
     {                                                                                            \
         "kapok_fork" suffix, "kapok_divide" suffix, "kapok_await" suffix, "kapok_nested" suffix, \
-            "kapok_distinct" suffix, NULL                                                        \
+            "kapok_distinct" suffix, "kapok_tasks" suffix, NULL                                  \
     }
     static const char *const usual[] = RUNTIME_SYMBOLS("_");
     static const char *const doubled[] = RUNTIME_SYMBOLS("__");

@@ -1,6 +1,7 @@
 /* The entry routine: run-time tests, the table of arguments, and the fork. */
 #include "emit/entry.h"
 
+#include "emit/schedule.h"
 #include "kapok/team.h"
 
 #include <inttypes.h>
@@ -230,9 +231,8 @@ static void write_fork(Entry *entry)
     const Generator *generator = entry->generator;
     Lines *lines = entry->printer.lines;
     const char *actuals = "", *fork = generator_runtime_name(generator, "fork");
+    int count = generator->arguments.count + generator->outline->inputs.count;
 
-    lines_add(entry->declarations, "integer(8) :: kapok_table(5, %d)",
-              generator->arguments.count + generator->outline->inputs.count + 1);
     lines_add(entry->declarations, "external %s, %s_kernel", fork, generator->name);
     lines_add(entry->declarations, "procedure(), pointer :: kapok_run");
     lines_add(lines, "kapok_table = 0");
@@ -245,6 +245,13 @@ static void write_fork(Entry *entry)
     }
     VEC_EACH (input, generator->outline->inputs)
         actuals = comma_joined(generator->arena, actuals, generator_input_name(generator, *input));
+    if (generator->outline->schedule) {
+        actuals =
+            comma_joined(generator->arena, actuals, write_buffer_rows(generator, lines, &count));
+        lines_add(lines, "kapok_job(3) = %d", count);
+        lines_add(lines, "kapok_pieces(-1) = 1");
+    }
+    lines_add(entry->declarations, "integer(8) :: kapok_table(5, %d)", count + 1);
     lines_add(lines, "kapok_run => %s", fork);
     lines_add(lines, "call kapok_run(%s_kernel, %s)", generator->name,
               comma_joined(generator->arena, "kapok_job, kapok_pieces, kapok_table", actuals));
@@ -257,7 +264,8 @@ static int manner_of(const Outline *outline)
 
     VEC_EACH (parameter, outline->parameters)
         awaits |= parameter->variable->category == CLASS_ORDERED_SUM;
-    return (outline->min_work ? 0 : KAPOK_EAGER) | (awaits ? KAPOK_IN_ORDER : 0);
+    return (outline->min_work ? 0 : KAPOK_EAGER) | (awaits ? KAPOK_IN_ORDER : 0) |
+           (outline->schedule ? KAPOK_DIRECTS : 0);
 }
 
 /* A load that every iteration makes is safe only once there are iterations. */
@@ -296,9 +304,11 @@ void write_entry(Generator *generator, Lines *lines)
     lines_add(entry.printer.lines, "if (kapok_live == 0) return");
     const char *dummies = declare_all(&entry);
     write_tests(&entry);
-    pieces_prepare(&entry);
+    if (generator->outline->facts)
+        pieces_prepare(&entry);
     write_fork(&entry);
-    pieces_merge(&entry);
+    if (generator->outline->facts)
+        pieces_merge(&entry);
 
     lines_open(lines, "recursive logical function %s(%s) result(kapok_done)", generator->name,
                dummies);

@@ -185,8 +185,7 @@ static bool add_input(Outline *outline, const Atom *atom)
     return !outline_host_supplies(outline, atom) || host_can_compute_atom(outline, atom);
 }
 
-/* Sees to it that the entry routine has all that the value is made of. */
-static bool provide(Outline *outline, const Value *value)
+bool outline_provide(Outline *outline, const Value *value)
 {
     for (int i = 0; value && i < value->count; i++) {
         const Atom *atom = value->terms[i].atom;
@@ -201,7 +200,7 @@ static bool provide(Outline *outline, const Value *value)
         if (atom->kind >= ATOM_LOWER && atom->kind <= ATOM_GIVEN && !add_input(outline, atom))
             return false;
         for (int j = 0; j < atom->count; j++)
-            if (!provide(outline, atom->args[j]))
+            if (!outline_provide(outline, atom->args[j]))
                 return false;
     }
     return true;
@@ -212,7 +211,7 @@ static bool provide_loop(Outline *outline, const Loop *loop)
     const Value *parts[] = {loop->first, loop->step, loop->low, loop->high};
 
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (parts[i] && parts[i]->computable && !provide(outline, parts[i]))
+        if (parts[i] && parts[i]->computable && !outline_provide(outline, parts[i]))
             return false;
     return true;
 }
@@ -222,21 +221,21 @@ static bool provide_all(Outline *outline)
     const Trace *trace = outline->trace;
     bool provided = true;
 
-    if (!provide(outline, outline->work))
+    if (!outline_provide(outline, outline->work))
         return false;
     VEC_EACH (loop, trace->loops)
         provided &= provide_loop(outline, *loop) &&
-                    provide(outline, cost_of_iteration(trace, *loop, (*loop)->low));
+                    outline_provide(outline, cost_of_iteration(trace, *loop, (*loop)->low));
     VEC_EACH (test, outline->tests)
-        provided &= provide(outline, test->value);
+        provided &= outline_provide(outline, test->value);
     VEC_EACH (parameter, outline->parameters) {
         const Induction *induction = parameter->variable->induction;
-        provided &= provide(outline, parameter->footprint.low) &&
-                    provide(outline, parameter->footprint.high) &&
-                    provide(outline, induction ? induction->step : NULL);
+        provided &= outline_provide(outline, parameter->footprint.low) &&
+                    outline_provide(outline, parameter->footprint.high) &&
+                    outline_provide(outline, induction ? induction->step : NULL);
         for (int d = 0; parameter->reach && d < parameter->object->leaf->rank; d++)
-            provided &= provide(outline, parameter->object->lower[d]) &&
-                        provide(outline, parameter->object->upper[d]);
+            provided &= outline_provide(outline, parameter->object->lower[d]) &&
+                        outline_provide(outline, parameter->object->upper[d]);
     }
     return provided;
 }

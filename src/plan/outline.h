@@ -70,6 +70,17 @@ bool outline_can_declare(const Outline *outline, const Type *type);
 /* Whether it is an array whose elements need not lie side by side. */
 bool object_may_have_gaps(const Object *object);
 
+/* Sees to it that the entry routine has all that the value is made of. */
+bool outline_provide(Outline *outline, const Value *value);
+
+/* restructure.c */
+
+/* NULL unless the scheduler has something better for the loop than its facts alone give. */
+Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options);
+/* Says how a loop of a restructured nest is run. The nest's own loop comes with the status that it
+ * would have had otherwise. */
+void outline_describe_loop(const Outline *outline, Arena *arena, LoopPlan *plan);
+
 /* clones.c. Returns why some callee can be neither called nor copied, or NULL. */
 const char *outline_choose_clones(Outline *outline);
 const Clone *outline_clone(const Outline *outline, const Unit *unit);

@@ -28,19 +28,10 @@ Planner *planner_new(Program *program, const PlanOptions *options)
     return planner;
 }
 
-/* Each trace has an arena of its own, so that those of serial loops can go at once. */
-static void discard(Trace *trace)
-{
-    Arena *arena = trace->arena;
-
-    trace_free(trace);
-    arena_free(arena);
-}
-
 static void discard_traces(Planner *planner)
 {
     VEC_EACH (trace, planner->traces)
-        discard(*trace);
+        trace_discard(*trace);
     planner->traces.count = 0;
 }
 
@@ -228,12 +219,21 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
         diagnostics_add(planner->analysis->program->diagnostics, SEVERITY_WARNING,
                         stmt_position(facts->advice.faulty),
                         "this directive cannot be read, and is ignored");
-    if (plan.outline) {
+    Outline *restructured = facts->advice.serial ? NULL : outline_restructured(facts, options);
+    if (restructured) {
+        plan.status = plan.outline ? LOOP_PARALLEL : LOOP_SERIAL;
+        if (!plan.outline)
+            give_reason(planning, &plan, &blocker);
+        plan.outline = restructured;
+        outline_describe_loop(restructured, planning->arena, &plan);
+        trace_discard(facts->trace);
+        VEC_PUSH(planner->analysis->arena, &planner->traces, restructured->trace);
+    } else if (plan.outline) {
         describe_parallel(planning, &plan);
         VEC_PUSH(planner->analysis->arena, &planner->traces, facts->trace);
     } else {
         give_reason(planning, &plan, &blocker);
-        discard(facts->trace);
+        trace_discard(facts->trace);
     }
     return plan;
 }
@@ -285,6 +285,8 @@ static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
                             arena_printf(planning->arena, "inside the parallel loop at line %d",
                                          stmt_position(loop).line),
                             .outline = inner->outline};
+        if (plan.outline->schedule)
+            outline_describe_loop(plan.outline, planning->arena, inner);
     }
 }
 

@@ -25,6 +25,7 @@ typedef struct LoopPlan {
     const char *variable;       /* that keeps it serial, or NULL */
     Position source, sink;      /* the two statements involved; line 0 where there is none */
     StringList transformations; /* short fixed names of what was done */
+    StringList schedule;        /* the steps of a restructured nest, one to a line */
     struct Outline *outline;    /* how a parallel loop is run */
 } LoopPlan;
 

@@ -53,6 +53,10 @@ void explanation_add(Explanation *explanation, const FilePlan *plan, const char 
                          .variable = keep(arena, loop->variable),
                          .source = loop->source,
                          .sink = loop->sink};
+        VEC_EACH (name, loop->transformations)
+            VEC_PUSH(arena, &kept.transformations, keep(arena, *name));
+        VEC_EACH (line, loop->schedule)
+            VEC_PUSH(arena, &kept.schedule, keep(arena, *line));
         VEC_PUSH(arena, &explanation->loops, kept);
     }
     skip_unreadable(explanation, plan->tree->units);

@@ -2,6 +2,15 @@
 #include "report/explanation.h"
 #include "report/json.h"
 
+static json_t *string_array(const StringList *strings)
+{
+    json_t *array = json_array();
+
+    VEC_EACH (string, *strings)
+        json_array_append_new(array, report_json_string(*string));
+    return array;
+}
+
 static json_t *optional_place(Position position)
 {
     return position.line ? report_json_place(position) : json_null();
@@ -18,10 +27,9 @@ static json_t *loop_object(const LoopPlan *loop)
     json_object_set_new(object, "source", optional_place(loop->source));
     json_object_set_new(object, "sink", optional_place(loop->sink));
     json_object_set_new(object, "remedy", report_json_string(loop->remedy));
-    json_t *transformations = json_array();
-    VEC_EACH (name, loop->transformations)
-        json_array_append_new(transformations, json_string(*name));
-    json_object_set_new(object, "transformations", transformations);
+    json_object_set_new(object, "transformations", string_array(&loop->transformations));
+    if (loop->schedule.count)
+        json_object_set_new(object, "schedule", string_array(&loop->schedule));
     return object;
 }
 

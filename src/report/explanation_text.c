@@ -37,6 +37,8 @@ static void add_loop(GString *text, const LoopPlan *loop)
         add_statement(text, loop->sink);
     if (loop->remedy)
         add_line(text, "    remedy: %s", loop->remedy);
+    VEC_EACH (line, loop->schedule)
+        add_line(text, "    schedule: %s", *line);
 }
 
 GString *explanation_as_text(const Explanation *explanation)

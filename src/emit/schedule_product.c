@@ -1,0 +1,402 @@
+/* A product as Fortran: operands are packed block by block, and a routine of its own keeps each
+ * tile of the result in registers. Short tiles repeat their last row or column, so they make no
+ * operation that the user's loops would not. What no whole tile covers is left to plain loops. */
+#include "emit/schedule.h"
+
+#include <string.h>
+
+/* Keeps the columns of a packed operand from sharing cache sets. */
+enum { PADDING = 8 };
+
+static const char *const starts[] = {"kapok_i0", "kapok_j0", "kapok_k0"};
+static const char *const ends[] = {"kapok_i1", "kapok_j1", "kapok_k1"};
+static const char *const offsets[] = {"kapok_i", "kapok_j", "kapok_k"};
+
+static Buffer buffer_of(Arena *arena, const Product *product, const Operand *pack)
+{
+    const Type *type = pack->expr->type;
+    int64_t terms = product->blocks[SIDE_SUM].width.most,
+            extent = product->blocks[pack->side].width.most;
+    int64_t tile = product->tile[pack->side];
+    Buffer buffer = {NULL, type, terms + PADDING, extent};
+
+    if (pack->side == SIDE_ROW)
+        buffer = (Buffer){NULL, type, tile, terms * (extent / tile)};
+    buffer.name = arena_printf(arena, "kapok_pack%d_%d_%d_%dx%d", pack->pack, (int)type->base,
+                               type->kind, (int)buffer.rows, (int)buffer.columns);
+    return buffer;
+}
+
+void product_add_buffers(Arena *arena, const Product *product, BufferList *buffers)
+{
+    VEC_EACH (pack, product->packs) {
+        Buffer buffer = buffer_of(arena, product, pack);
+        bool known = false;
+        VEC_EACH (other, *buffers)
+            known |= strcmp(other->name, buffer.name) == 0;
+        if (!known)
+            VEC_PUSH(arena, buffers, buffer);
+    }
+}
+
+/* The routine for one tile */
+
+static const char *register_name(Arena *arena, int accumulator, int row, int column)
+{
+    return arena_printf(arena, "kapok_r%d_%d_%d", accumulator, row, column);
+}
+
+static const char *in_registers(Writer *writer, const Expr *expr)
+{
+    const Product *product = writer->product;
+    const Mention *mention = action_mention(writer->action, expr);
+
+    VEC_EACH (operand, product->operands)
+        if (operand->expr == expr && operand->action == writer->action)
+            return operand->side == SIDE_ROW ? arena_printf(writer->arena, "kapok_x%d(%d, kapok_k)",
+                                                            operand->pack, writer->row)
+                                             : arena_printf(writer->arena, "kapok_x%d(kapok_k, %d)",
+                                                            operand->pack, writer->column);
+    VEC_EACH (accumulator, product->accumulators)
+        if (mention &&
+            mention_same_element(mention, action_mention(accumulator->action, accumulator->expr)))
+            return register_name(writer->arena, accumulator->pack, writer->row, writer->column);
+    if (!mention)
+        return NULL;
+    return writer_variable(writer, scribe_type(&writer->scribe, expr->type),
+                           arena_printf(writer->arena, "kapok_s%d", mention->datum->id), "");
+}
+
+static const char *declare_tile(Writer *writer, const Product *product, const Operand *accumulator)
+{
+    Arena *arena = writer->arena;
+    int rows = product->tile[SIDE_ROW], columns = product->tile[SIDE_COLUMN];
+    const Type *type = accumulator->expr->type;
+
+    return writer_variable(writer, scribe_type(&writer->scribe, type),
+                           arena_printf(arena, "kapok_tile%d_%d_%d_%dx%d", accumulator->pack,
+                                        (int)type->base, type->kind, rows, columns),
+                           arena_printf(arena, "0:%d, 0:%d", rows - 1, columns - 1));
+}
+
+static void move_registers(Writer *writer, const Operand *accumulator, bool loads)
+{
+    const Product *product = writer->product;
+    const char *tile = declare_tile(writer, product, accumulator),
+               *type = scribe_type(&writer->scribe, accumulator->expr->type);
+
+    for (int column = 0; column < product->tile[SIDE_COLUMN]; column++)
+        for (int row = 0; row < product->tile[SIDE_ROW]; row++) {
+            const char *name = writer_variable(
+                writer, type, register_name(writer->arena, accumulator->pack, row, column), "");
+            const char *element = arena_printf(writer->arena, "%s(%d, %d)", tile, row, column);
+            lines_add(writer->lines, "%s = %s", loads ? name : element, loads ? element : name);
+        }
+}
+
+static void write_terms(Writer *writer)
+{
+    const Product *product = writer->product;
+
+    lines_directive(writer->lines, "gcc$", "novector");
+    lines_open(writer->lines, "do %s = 1, kapok_count", writer_integer(writer, "kapok_k"));
+    for (writer->column = 0; writer->column < product->tile[SIDE_COLUMN]; writer->column++)
+        for (writer->row = 0; writer->row < product->tile[SIDE_ROW]; writer->row++)
+            ACTION_EACH (action, writer->nest, product->actions) {
+                const char *value = writer_expr(writer, action, NULL, action->stmt->value);
+                lines_add(writer->lines, "%s = %s",
+                          writer_expr(writer, action, NULL, action->stmt->target), value);
+            }
+    lines_close(writer->lines, "end do");
+}
+
+/* The stride between packed columns is a variable, or the compiler would load them as vectors. */
+static const char *write_tile_routine(const Writer *caller, const Product *product)
+{
+    Arena *arena = caller->arena;
+    const char *name =
+        arena_printf(arena, "%s_tile%d", caller->scribe.generator->name, ++*caller->serial);
+    Writer writer;
+
+    writer_begin(&writer, caller->scribe.generator, caller);
+    writer.product = product;
+    writer.substitute = in_registers;
+    const char *dummies = comma_joined(arena, writer_integer(&writer, "kapok_count"),
+                                       writer_integer(&writer, "kapok_stride"));
+    VEC_EACH (pack, product->packs)
+        dummies = comma_joined(
+            arena, dummies,
+            writer_variable(&writer, scribe_type(&writer.scribe, pack->expr->type),
+                            arena_printf(arena, "kapok_x%d", pack->pack),
+                            pack->side == SIDE_ROW
+                                ? arena_printf(arena, "0:%d, *", product->tile[SIDE_ROW] - 1)
+                                : "kapok_stride, 0:*"));
+    VEC_EACH (accumulator, product->accumulators) {
+        dummies = comma_joined(arena, dummies, declare_tile(&writer, product, accumulator));
+        move_registers(&writer, accumulator, true);
+    }
+    write_terms(&writer);
+    VEC_EACH (accumulator, product->accumulators)
+        move_registers(&writer, accumulator, false);
+    writer_end(&writer, name, dummies);
+    return name;
+}
+
+/* The loops round it */
+
+static const char *block_end(Writer *writer, const Product *product, Side side, bool high)
+{
+    return writer_window(writer, product->blocks[side].window, high);
+}
+
+static const char **indices_at(const Writer *writer, const Product *product, const char *row,
+                               const char *column, const char *term)
+{
+    const char **indices = ARENA_ARRAY(writer->arena, const char *, MAX_DEPTH);
+
+    memcpy(indices, product->outer, sizeof product->outer);
+    indices[product->levels[SIDE_ROW]] = row;
+    indices[product->levels[SIDE_COLUMN]] = column;
+    indices[product->levels[SIDE_SUM]] = term;
+    return indices;
+}
+
+static void open_tiles(Writer *writer, const Product *product, Side side)
+{
+    const char *last = block_end(writer, product, side, true);
+
+    writer_integer(writer, offsets[side]);
+    lines_open(writer->lines, "do %s = %s, %s, %d", writer_integer(writer, starts[side]),
+               block_end(writer, product, side, false), last, product->tile[side]);
+    lines_add(writer->lines, "%s = min(%s + %d, %s)", writer_integer(writer, ends[side]),
+              starts[side], product->tile[side] - 1, last);
+}
+
+/* Sets the range of terms for which the whole tile is within the bounds. They are convex, so each
+ * need only hold at the corner that is worst for it. */
+static void write_term_range(Writer *writer, const Product *product, const LinearList *bounds)
+{
+    Arena *arena = writer->arena;
+    const char *first = writer_integer(writer, starts[SIDE_SUM]),
+               *last = writer_integer(writer, ends[SIDE_SUM]);
+
+    lines_add(writer->lines, "%s = %s", first, block_end(writer, product, SIDE_SUM, false));
+    lines_add(writer->lines, "%s = %s", last, block_end(writer, product, SIDE_SUM, true));
+    VEC_EACH (bound, *bounds) {
+        const char *corner[SIDE_SUM];
+        for (int side = 0; side < SIDE_SUM; side++)
+            corner[side] = bound->index[product->levels[side]] > 0 ? starts[side] : ends[side];
+        int64_t sign = bound->index[product->levels[SIDE_SUM]];
+        Linear rest = linear_substitute(*bound, product->levels[SIDE_SUM], linear_constant(0));
+        const char *text = linear_text(
+            arena, &rest, indices_at(writer, product, corner[SIDE_ROW], corner[SIDE_COLUMN], NULL));
+        if (sign > 0)
+            lines_add(writer->lines, "%s = max(%s, -(%s))", first, first, text);
+        else if (sign < 0)
+            lines_add(writer->lines, "%s = min(%s, %s)", last, last, text);
+        else
+            lines_add(writer->lines, "if (%s < 0) %s = %s - 1", text, last, first);
+    }
+}
+
+/* The packed element of a term, at that offset in the current tile. */
+static const char *packed_element(Writer *writer, const Product *product, const Operand *pack,
+                                  const char *offset, const char *term)
+{
+    Arena *arena = writer->arena;
+    const char *name = buffer_of(arena, product, pack).name;
+    const char *place =
+        arena_printf(arena, "%s - %s + 1", term, block_end(writer, product, SIDE_SUM, false));
+    const char *before = arena_printf(arena, "%s - %s", starts[pack->side],
+                                      block_end(writer, product, pack->side, false));
+
+    if (pack->side == SIDE_COLUMN)
+        return arena_printf(arena, "%s(%s, %s + %s + 1)", name, place, before, offset);
+    return arena_printf(arena, "%s(%s + 1, (%s)/%d*%d + %s)", name, offset, before,
+                        product->tile[SIDE_ROW], product->blocks[SIDE_SUM].width.most, place);
+}
+
+static const char *index_in_tile(Arena *arena, Side side, bool is_short)
+{
+    return is_short
+               ? arena_printf(arena, "min(%s + %s, %s)", starts[side], offsets[side], ends[side])
+               : arena_printf(arena, "(%s + %s)", starts[side], offsets[side]);
+}
+
+static void open_offsets(Writer *writer, const Product *product, Side side)
+{
+    if (side == SIDE_ROW)
+        lines_directive(writer->lines, "gcc$",
+                        arena_printf(writer->arena, "unroll %d", product->tile[side]));
+    lines_open(writer->lines, "do %s = 0, %d", offsets[side], product->tile[side] - 1);
+}
+
+static void pack_tile(Writer *writer, const Product *product, Side side, bool is_short)
+{
+    const char *index = index_in_tile(writer->arena, side, is_short),
+               *term = writer_integer(writer, offsets[SIDE_SUM]);
+
+    if (side == SIDE_COLUMN)
+        open_offsets(writer, product, side);
+    lines_directive(writer->lines, "gcc$", side == SIDE_COLUMN ? "vector" : "novector");
+    lines_open(writer->lines, "do %s = %s, %s", term, starts[SIDE_SUM], ends[SIDE_SUM]);
+    if (side == SIDE_ROW)
+        open_offsets(writer, product, side);
+    VEC_EACH (pack, product->packs)
+        if (pack->side == side)
+            lines_add(writer->lines, "%s = %s",
+                      packed_element(writer, product, pack, offsets[side], term),
+                      writer_expr(writer, pack->action,
+                                  indices_at(writer, product, index, index, term), pack->expr));
+    lines_close(writer->lines, "end do");
+    lines_close(writer->lines, "end do");
+}
+
+static void open_if_rows_are_full(Writer *writer, const Product *product)
+{
+    lines_open(writer->lines, "if (%s - %s == %d) then", ends[SIDE_ROW], starts[SIDE_ROW],
+               product->tile[SIDE_ROW] - 1);
+}
+
+static void pack_side(Writer *writer, const Product *product, Side side)
+{
+    open_tiles(writer, product, side);
+    write_term_range(writer, product, &product->used[side]);
+    if (side == SIDE_ROW) {
+        open_if_rows_are_full(writer, product);
+        pack_tile(writer, product, side, false);
+        lines_divide(writer->lines, "else");
+    }
+    pack_tile(writer, product, side, true);
+    if (side == SIDE_ROW)
+        lines_close(writer->lines, "end if");
+    lines_close(writer->lines, "end do");
+}
+
+/* Repeated rows and columns hold equal values, so they may be stored back like the others. */
+static void move_tile(Writer *writer, const Product *product, bool loads, bool is_short)
+{
+    Arena *arena = writer->arena;
+    const char **indices = indices_at(writer, product, index_in_tile(arena, SIDE_ROW, is_short),
+                                      index_in_tile(arena, SIDE_COLUMN, true), NULL);
+
+    open_offsets(writer, product, SIDE_COLUMN);
+    open_offsets(writer, product, SIDE_ROW);
+    VEC_EACH (accumulator, product->accumulators) {
+        const char *copy =
+            arena_printf(arena, "%s(kapok_i, kapok_j)", declare_tile(writer, product, accumulator));
+        const char *element = writer_expr(writer, accumulator->action, indices, accumulator->expr);
+        lines_add(writer->lines, "%s = %s", loads ? copy : element, loads ? element : copy);
+    }
+    lines_close(writer->lines, "end do");
+    lines_close(writer->lines, "end do");
+}
+
+static void move_any_tile(Writer *writer, const Product *product, bool loads)
+{
+    open_if_rows_are_full(writer, product);
+    move_tile(writer, product, loads, false);
+    lines_divide(writer->lines, "else");
+    move_tile(writer, product, loads, true);
+    lines_close(writer->lines, "end if");
+}
+
+static void call_tile_routine(Writer *writer, const Product *product)
+{
+    Arena *arena = writer->arena;
+    const char *actuals =
+        arena_printf(arena, "kapok_k1 - kapok_k0 + 1, %s", writer_integer(writer, "kapok_stride"));
+
+    VEC_EACH (pack, product->packs)
+        actuals = comma_joined(arena, actuals,
+                               packed_element(writer, product, pack, "0", starts[SIDE_SUM]));
+    VEC_EACH (accumulator, product->accumulators)
+        actuals = comma_joined(arena, actuals, declare_tile(writer, product, accumulator));
+    move_any_tile(writer, product, true);
+    lines_add(writer->lines, "kapok_stride = %d", product->blocks[SIDE_SUM].width.most + PADDING);
+    lines_add(writer->lines, "call %s(%s)", write_tile_routine(writer, product), actuals);
+    move_any_tile(writer, product, false);
+}
+
+/* Runs the plain loops for the current tile and those terms, in the block's own windows. */
+static void write_edge(Writer *writer, const Step *step, const char *first, const char *last)
+{
+    const char *values[SIDE_COUNT][2] = {{starts[SIDE_ROW], ends[SIDE_ROW]},
+                                         {starts[SIDE_COLUMN], ends[SIDE_COLUMN]},
+                                         {first, last}};
+    Lines *restore = lines_new(writer->arena);
+
+    lines_open(writer->lines, "if (%s <= %s) then", first, last);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        for (int high = 0; high < 2; high++) {
+            const char *end = block_end(writer, step->product, side, high);
+            const char *saved =
+                writer_integer(writer, arena_printf(writer->arena, "%s_saved", end));
+            lines_add(writer->lines, "%s = %s", saved, end);
+            lines_add(writer->lines, "%s = %s", end, values[side][high]);
+            lines_add(restore, "%s = %s", end, saved);
+        }
+    write_code(writer, &step->children.items[PRODUCT_EDGE]->code);
+    lines_append(writer->lines, restore);
+    lines_close(writer->lines, "end if");
+}
+
+/* Each element takes the terms before the range, those in it, and those after it, in turn. */
+static void write_tile(Writer *writer, const Step *step)
+{
+    const Product *product = step->product;
+    const char *low = block_end(writer, product, SIDE_SUM, false),
+               *high = block_end(writer, product, SIDE_SUM, true);
+
+    write_term_range(writer, product, &product->domain);
+    lines_open(writer->lines, "if (kapok_k0 > kapok_k1) then");
+    lines_add(writer->lines, "kapok_k0 = %s + 1", high);
+    lines_add(writer->lines, "kapok_k1 = %s", high);
+    lines_close(writer->lines, "end if");
+    lines_open(writer->lines, "do %s = 1, 2", writer_integer(writer, "kapok_turn"));
+    lines_add(writer->lines, "%s = merge(%s, kapok_k1 + 1, kapok_turn == 1)",
+              writer_integer(writer, "kapok_e0"), low);
+    lines_add(writer->lines, "%s = merge(kapok_k0 - 1, %s, kapok_turn == 1)",
+              writer_integer(writer, "kapok_e1"), high);
+    write_edge(writer, step, "kapok_e0", "kapok_e1");
+    lines_open(writer->lines, "if (kapok_turn == 1 .and. kapok_k0 <= kapok_k1) then");
+    call_tile_routine(writer, product);
+    lines_close(writer->lines, "end if");
+    lines_close(writer->lines, "end do");
+}
+
+static void write_packed_block(Writer *writer, const Step *step)
+{
+    const Product *product = step->product;
+
+    pack_side(writer, product, SIDE_COLUMN);
+    open_strips(writer, &product->blocks[SIDE_ROW]);
+    pack_side(writer, product, SIDE_ROW);
+    open_tiles(writer, product, SIDE_COLUMN);
+    open_tiles(writer, product, SIDE_ROW);
+    write_tile(writer, step);
+    for (int loop = 0; loop < 3; loop++)
+        lines_close(writer->lines, "end do");
+}
+
+void write_product(Writer *writer, const Step *step)
+{
+    const Product *product = step->product;
+
+    open_strips(writer, &product->blocks[SIDE_COLUMN]);
+    open_strips(writer, &product->blocks[SIDE_SUM]);
+    lines_add(writer->lines, "%s = %s", writer_variable(writer, "logical", "kapok_packs", ""),
+              product->pays);
+    if (step->children.count > PRODUCT_GUARDS) {
+        writer->checks_guards = true;
+        write_code(writer, &step->children.items[PRODUCT_GUARDS]->code);
+        writer->checks_guards = false;
+    }
+    lines_open(writer->lines, "if (kapok_packs) then");
+    write_packed_block(writer, step);
+    lines_divide(writer->lines, "else");
+    write_code(writer, &step->children.items[PRODUCT_PLAIN]->code);
+    lines_close(writer->lines, "end if");
+    lines_close(writer->lines, "end do");
+    lines_close(writer->lines, "end do");
+}

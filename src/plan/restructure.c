@@ -1,0 +1,111 @@
+/* Outlines for the nests that the scheduler restructures. */
+#include "plan/outline.h"
+
+#include "kapok/team.h"
+#include "schedule/schedule.h"
+
+enum { MOST_BUFFERS = 64 };
+
+static const Variable *classify(const Trace *trace)
+{
+    Variable *variables = ARENA_ARRAY(trace->arena, Variable, trace->objects.count);
+
+    VEC_EACH (object, trace->objects)
+        variables[(*object)->id] = (Variable){.object = *object,
+                                              .category = !(*object)->written     ? CLASS_READ_ONLY
+                                                          : (*object)->leaf->rank ? CLASS_SHARED
+                                                                                  : CLASS_PRIVATE};
+    return variables;
+}
+
+static bool is_fixed(const Value *end)
+{
+    return !end || !end->depth;
+}
+
+static bool has_all_it_needs(Outline *outline, const Nest *nest)
+{
+    VEC_EACH (value, nest->given)
+        if (!outline_provide(outline, *value))
+            return false;
+    VEC_EACH (datum, nest->data)
+        if ((*datum)->users && !(*datum)->scope &&
+            !outline_parameter(outline, (*datum)->object)->reach)
+            return false;
+    VEC_EACH (parameter, outline->parameters)
+        if (!is_fixed(parameter->footprint.low) || !is_fixed(parameter->footprint.high))
+            return false;
+    VEC_EACH (test, outline->tests)
+        if (test->kind != TEST_ONCE)
+            return false;
+    return outline->parameters.count + outline->inputs.count + nest->data.count + MOST_BUFFERS <
+           KAPOK_MOST_ARGUMENTS;
+}
+
+static Outline *outline_for(const Schedule *schedule, const PlanOptions *options)
+{
+    Trace *trace = schedule->nest->trace;
+    TestList tests = {0};
+    Blocker refusal;
+
+    VEC_EACH (object, trace->objects)
+        if ((*object)->written && bounds_add_tests(trace, *object, &tests))
+            return NULL;
+    Outline *outline = outline_new(trace, classify(trace), &tests, options, &refusal);
+    if (!outline || !has_all_it_needs(outline, schedule->nest))
+        return NULL;
+    outline->schedule = schedule;
+    return outline;
+}
+
+Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options)
+{
+    int64_t threshold = cost_threshold(options);
+
+    if (options->annotate_only || !facts->loop || facts->advice.parallel ||
+        facts->advice.claims.count || cost_at_most(facts->trace, facts->loop) < (double)threshold)
+        return NULL;
+    const Schedule *schedule = schedule_loop(facts, threshold == 0);
+    Outline *outline = schedule ? outline_for(schedule, options) : NULL;
+    if (schedule && !outline)
+        trace_discard(schedule->nest->trace);
+    return outline;
+}
+
+static void describe_nest(const Schedule *schedule, Arena *arena, LoopPlan *plan)
+{
+    plan->transformations = schedule_tags(arena, schedule);
+    plan->schedule = schedule_outline(arena, schedule);
+    VEC_PUSH(arena, &plan->transformations, NULL);
+    g_autofree char *tags = g_strjoinv(", ", (char **)plan->transformations.items);
+    plan->transformations.count--;
+    if (plan->status == LOOP_SERIAL &&
+        schedule_sharing(schedule, plan->loop) != SHARING_AMONG_TASKS)
+        plan->reason =
+            arena_printf(arena, "%s; the nest is restructured by %s", plan->reason, tags);
+    else
+        *plan = (LoopPlan){
+            plan->unit,
+            plan->loop,
+            LOOP_PARALLEL,
+            arena_printf(arena, "threads share the nest, which is restructured by %s", tags),
+            .transformations = plan->transformations,
+            .schedule = plan->schedule,
+            .outline = plan->outline};
+}
+
+void outline_describe_loop(const Outline *outline, Arena *arena, LoopPlan *plan)
+{
+    static const LoopStatus statuses[] = {LOOP_SERIAL, LOOP_NESTED, LOOP_PARALLEL};
+    static const char *const roles[] = {"it keeps its order", "it runs within the threads' shares",
+                                        "threads share its iterations"};
+
+    if (plan->loop == outline->first) {
+        describe_nest(outline->schedule, arena, plan);
+        return;
+    }
+    Sharing sharing = schedule_sharing(outline->schedule, plan->loop);
+    plan->status = statuses[sharing];
+    plan->reason = arena_printf(arena, "%s in the restructured nest at line %d", roles[sharing],
+                                stmt_position(outline->first).line);
+}

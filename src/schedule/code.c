@@ -1,0 +1,259 @@
+/* Has isl generate the loops of a scan, and turns them into Fortran expressions. */
+#include "schedule/steps.h"
+
+#include <isl/ast_build.h>
+#include <isl/id.h>
+#include <isl/union_map.h>
+#include <isl/val.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_UNROLLED = 16 };
+
+#define TIME_PREFIX "kapok_c"
+
+typedef struct Converter {
+    Scheduler *scheduler;
+    Arena *arena;
+    const Step *scan;
+    unsigned times; /* that the expressions so far have mentioned */
+} Converter;
+
+/* What the pieces below a loop have in common. */
+typedef struct Content {
+    int independent; /* -1 until a piece is seen; 0 if they differ */
+    bool has_loops, has_lanes, divides;
+} Content;
+
+static const char *convert_expr(Converter *converter, __isl_take isl_ast_expr *expr);
+
+static const char *infix_of(enum isl_ast_expr_op_type type)
+{
+    static const char *const infixes[] = {
+        [isl_ast_expr_op_and] = ".and.", [isl_ast_expr_op_and_then] = ".and.",
+        [isl_ast_expr_op_or] = ".or.",   [isl_ast_expr_op_or_else] = ".or.",
+        [isl_ast_expr_op_add] = "+",     [isl_ast_expr_op_sub] = "-",
+        [isl_ast_expr_op_mul] = "*",     [isl_ast_expr_op_div] = "/",
+        [isl_ast_expr_op_pdiv_q] = "/",  [isl_ast_expr_op_eq] = ".eq.",
+        [isl_ast_expr_op_le] = ".le.",   [isl_ast_expr_op_lt] = ".lt.",
+        [isl_ast_expr_op_ge] = ".ge.",   [isl_ast_expr_op_gt] = ".gt.",
+    };
+
+    return type >= 0 && (size_t)type < G_N_ELEMENTS(infixes) ? infixes[type] : NULL;
+}
+
+static const char *apply_operation(Converter *converter, enum isl_ast_expr_op_type type,
+                                   const StringList *args)
+{
+    Arena *arena = converter->arena;
+    const char *a = args->items[0], *b = args->items[args->count > 1];
+
+    if (infix_of(type))
+        return arena_printf(arena, "(%s%s%s)", a, infix_of(type), b);
+    switch (type) {
+    case isl_ast_expr_op_max:
+        return linear_extreme(arena, "max", args);
+    case isl_ast_expr_op_min:
+        return linear_extreme(arena, "min", args);
+    case isl_ast_expr_op_minus:
+        return arena_printf(arena, "(-%s)", a);
+    case isl_ast_expr_op_fdiv_q:
+        return arena_printf(arena, "((%s-modulo(%s,%s))/%s)", a, a, b, b);
+    case isl_ast_expr_op_pdiv_r:
+    case isl_ast_expr_op_zdiv_r:
+        return arena_printf(arena, "mod(%s,%s)", a, b);
+    case isl_ast_expr_op_cond:
+    case isl_ast_expr_op_select:
+        return arena_printf(arena, "merge(%s,%s,%s)", b, args->items[2], a);
+    default:
+        converter->scheduler->failed = true;
+        return a;
+    }
+}
+
+static const char *take_name(Converter *converter, __isl_take isl_id *id)
+{
+    const char *name = arena_strdup(converter->arena, id ? isl_id_get_name(id) : "0");
+
+    isl_id_free(id);
+    return name;
+}
+
+static int time_of(const char *name)
+{
+    return g_str_has_prefix(name, TIME_PREFIX) ? (int)strtol(name + strlen(TIME_PREFIX), NULL, 10)
+                                               : -1;
+}
+
+/* Returns a primary. */
+static const char *convert_expr(Converter *converter, __isl_take isl_ast_expr *expr)
+{
+    enum isl_ast_expr_type type = isl_ast_expr_get_type(expr);
+    const char *text = "0";
+
+    if (type == isl_ast_expr_id) {
+        text = take_name(converter, isl_ast_expr_id_get_id(expr));
+        converter->times |= time_of(text) < 0 ? 0 : 1U << time_of(text);
+    } else if (type == isl_ast_expr_int) {
+        isl_val *value = isl_ast_expr_int_get_val(expr);
+        long number = isl_val_get_num_si(value);
+        text = arena_printf(converter->arena, number < 0 ? "(%ld_8)" : "%ld_8", number);
+        isl_val_free(value);
+    } else if (type == isl_ast_expr_op) {
+        StringList args = {0};
+        for (int i = 0; i < isl_ast_expr_op_get_n_arg(expr); i++)
+            VEC_PUSH(converter->arena, &args,
+                     convert_expr(converter, isl_ast_expr_op_get_arg(expr, i)));
+        if (args.count)
+            text = apply_operation(converter, isl_ast_expr_op_get_type(expr), &args);
+    }
+    isl_ast_expr_free(expr);
+    return text;
+}
+
+/* isl writes a condition that always holds as the integer 1. */
+static const char *convert_condition(Converter *converter, __isl_take isl_ast_expr *expr)
+{
+    bool numeric = isl_ast_expr_get_type(expr) != isl_ast_expr_op;
+    const char *text = convert_expr(converter, expr);
+
+    return numeric ? arena_printf(converter->arena, "(%s.ne.0)", text) : text;
+}
+
+static Code *add_code(Converter *converter, CodeList *list, CodeKind kind)
+{
+    Code *code = ARENA_NEW(converter->arena, Code);
+
+    code->kind = kind;
+    VEC_PUSH(converter->arena, list, code);
+    return code;
+}
+
+static void convert_user(Converter *converter, __isl_keep isl_ast_node *node, CodeList *list,
+                         Content *content)
+{
+    isl_ast_expr *call = isl_ast_node_user_get_expr(node);
+    const char *name = convert_expr(converter, isl_ast_expr_op_get_arg(call, 0));
+    const Piece *piece = &converter->scan->pieces.items[strtol(name + 1, NULL, 10)];
+    Code *code = add_code(converter, list, CODE_ACTION);
+
+    code->action = piece->action;
+    for (int level = 0; level < piece->action->depth; level++) {
+        converter->times = 0;
+        code->indices[level] = convert_expr(converter, isl_ast_expr_op_get_arg(call, level + 1));
+        code->times[level] = converter->times;
+    }
+    bool agrees = content->independent < 0 || content->independent == piece->independent;
+    content->independent = agrees ? piece->independent : 0;
+    content->divides |= piece->action->divides;
+    isl_ast_expr_free(call);
+}
+
+static void convert_node(Converter *converter, __isl_take isl_ast_node *node, CodeList *list,
+                         Content *content);
+
+static LoopHint hint_for(const Code *loop, const Content *content)
+{
+    char *end;
+    long last = strtol(loop->last, &end, 10);
+    bool is_short = !strcmp(loop->first, "0_8") && !strcmp(end, "_8") && last < MOST_UNROLLED;
+
+    if (content->has_loops)
+        return content->has_lanes ? HINT_SCALAR : HINT_NONE;
+    if (content->independent != loop->time)
+        return HINT_NONE;
+    return is_short && !content->divides ? HINT_UNROLL : HINT_VECTOR;
+}
+
+static void convert_for(Converter *converter, __isl_keep isl_ast_node *node, CodeList *list,
+                        Content *outer)
+{
+    Code *loop = add_code(converter, list, CODE_LOOP);
+    isl_ast_expr *condition = isl_ast_node_for_get_cond(node);
+    enum isl_ast_expr_op_type test = isl_ast_expr_op_get_type(condition);
+    Content content = {.independent = -1};
+
+    loop->time = time_of(convert_expr(converter, isl_ast_node_for_get_iterator(node)));
+    loop->first = convert_expr(converter, isl_ast_node_for_get_init(node));
+    loop->stride = convert_expr(converter, isl_ast_node_for_get_inc(node));
+    loop->last = convert_expr(converter, isl_ast_expr_op_get_arg(condition, 1));
+    if (test == isl_ast_expr_op_lt)
+        loop->last = arena_printf(converter->arena, "(%s-1_8)", loop->last);
+    converter->scheduler->failed |=
+        (test != isl_ast_expr_op_lt && test != isl_ast_expr_op_le) ||
+        time_of(convert_expr(converter, isl_ast_expr_op_get_arg(condition, 0))) != loop->time;
+    isl_ast_expr_free(condition);
+    convert_node(converter, isl_ast_node_for_get_body(node), &loop->body, &content);
+    loop->hint = hint_for(loop, &content);
+    outer->has_loops = true;
+    outer->has_lanes |= loop->hint == HINT_VECTOR || loop->hint == HINT_UNROLL;
+}
+
+static void convert_node(Converter *converter, __isl_take isl_ast_node *node, CodeList *list,
+                         Content *content)
+{
+    enum isl_ast_node_type type = isl_ast_node_get_type(node);
+
+    if (type == isl_ast_node_user) {
+        convert_user(converter, node, list, content);
+    } else if (type == isl_ast_node_for) {
+        convert_for(converter, node, list, content);
+    } else if (type == isl_ast_node_if) {
+        Code *code = add_code(converter, list, CODE_IF);
+        code->condition = convert_condition(converter, isl_ast_node_if_get_cond(node));
+        convert_node(converter, isl_ast_node_if_get_then_node(node), &code->body, content);
+        if (isl_ast_node_if_has_else_node(node) == isl_bool_true)
+            convert_node(converter, isl_ast_node_if_get_else_node(node), &code->otherwise, content);
+    } else if (type == isl_ast_node_block) {
+        isl_ast_node_list *children = isl_ast_node_block_get_children(node);
+        for (int i = 0; i < isl_ast_node_list_size(children); i++)
+            convert_node(converter, isl_ast_node_list_get_at(children, i), list, content);
+        isl_ast_node_list_free(children);
+    } else {
+        converter->scheduler->failed = true;
+    }
+    isl_ast_node_free(node);
+}
+
+static __isl_give isl_union_map *times_of_pieces(const Step *scan, int count)
+{
+    Scheduler *scheduler = scan->part->scheduler;
+    isl_union_map *times = isl_union_map_empty_ctx(scheduler->isl);
+
+    VEC_EACH (piece, scan->pieces) {
+        isl_set *domain = isl_set_intersect(isl_set_copy(scan->part->domains[piece->action->id]),
+                                            scheduler_set(scheduler, &piece->bounds));
+        isl_map *map =
+            isl_map_intersect_domain(scheduler_map(scheduler, piece->times, count), domain);
+        const char *name = arena_printf(scheduler->arena, "P%d", (int)(piece - scan->pieces.items));
+        map = isl_map_set_tuple_name(isl_map_drop_unused_params(map), isl_dim_in, name);
+        times = isl_union_map_add_map(times, map);
+    }
+    return times;
+}
+
+CodeList code_generate(const Step *scan)
+{
+    Scheduler *scheduler = scan->part->scheduler;
+    Converter converter = {scheduler, scheduler->arena, scan, 0};
+    int count = 2 * scheduler->nest->depth + 3;
+    isl_set *context = isl_set_params(scheduler_set(scheduler, &scan->part->context));
+    isl_ast_build *build = isl_ast_build_from_context(isl_set_drop_unused_params(context));
+    isl_id_list *names = isl_id_list_alloc(scheduler->isl, count);
+    CodeList list = {0};
+
+    for (int time = 0; time < count; time++)
+        names = isl_id_list_add(
+            names, isl_id_alloc(scheduler->isl, code_time_name(scheduler->arena, time), NULL));
+    build = isl_ast_build_set_iterators(build, names);
+    convert_node(&converter,
+                 isl_ast_build_node_from_schedule_map(build, times_of_pieces(scan, count)), &list,
+                 &(Content){.independent = -1});
+    isl_ast_build_free(build);
+    return list;
+}
+
+const char *code_time_name(Arena *arena, int time)
+{
+    return arena_printf(arena, TIME_PREFIX "%d", time);
+}

@@ -1,0 +1,168 @@
+/* A loop nest restructured for caches, registers, vector lanes and threads. Every value is still
+ * made by the same operations in the same order. Texts are Fortran expressions whose integers are
+ * of kind 8, over the parameters and the variables of the loops round them. */
+#ifndef KAPOK_SCHEDULE_SCHEDULE_H
+#define KAPOK_SCHEDULE_SCHEDULE_H
+
+#include "schedule/nest.h"
+
+enum { MAX_TIME = 2 * MAX_DEPTH + 3, WIDTH_UNLIMITED = 1 << 30 };
+
+typedef enum Change {
+    CHANGE_THREADS = 1 << 0,
+    CHANGE_DISTRIBUTED = 1 << 1,
+    CHANGE_SPLIT = 1 << 2,
+    CHANGE_INTERCHANGED = 1 << 3,
+    CHANGE_LANES = 1 << 4,
+    CHANGE_BLOCKED = 1 << 5,
+    CHANGE_REGISTERS = 1 << 6,
+    CHANGE_TILED = 1 << 7,
+    CHANGE_SKEWED = 1 << 8,
+} Change;
+
+typedef enum CodeKind { CODE_LOOP, CODE_IF, CODE_ACTION } CodeKind;
+typedef enum LoopHint { HINT_NONE, HINT_VECTOR, HINT_UNROLL, HINT_SCALAR } LoopHint;
+
+typedef struct Code Code;
+typedef VEC(Code *) CodeList;
+
+struct Code {
+    CodeKind kind;
+    int time; /* the dimension of time that a loop counts */
+    const char *first, *last, *stride;
+    LoopHint hint;
+    const char *condition;
+    CodeList body, otherwise;
+    const Action *action;
+    const char *indices[MAX_DEPTH];
+    unsigned times[MAX_DEPTH]; /* bit t: that index varies with the loop of time t */
+};
+
+typedef struct Range {
+    const char *first, *last;
+} Range;
+
+/* A range is cut into about `pieces` windows, each a multiple of `least` and at most `most` wide.
+ * Down to two, there are fewer if they would be narrower than `fair`. So the cuts depend on the
+ * data alone. */
+typedef struct Width {
+    int least, most, pieces, fair;
+} Width;
+
+typedef struct Strips {
+    int window;
+    Range range;
+    Width width;
+} Strips;
+
+/* One dimension that a temporary gains. */
+typedef struct Expansion {
+    int level;
+    Range range;
+    int most; /* values in the range */
+} Expansion;
+
+/* Where a temporary is kept during a step. */
+typedef struct Placement {
+    const Datum *datum;
+    VEC(Expansion) expansions; /* the fastest first */
+} Placement;
+
+typedef enum Side { SIDE_ROW, SIDE_COLUMN, SIDE_SUM, SIDE_COUNT } Side;
+
+/* A subexpression that is the same along one side of a product, and so is packed. */
+typedef struct Operand {
+    const Action *action;
+    const Expr *expr;
+    Side side; /* that it varies along */
+    int pack;  /* equal operands share one */
+} Operand;
+
+/* Actions that accumulate along one loop, from operands that are each invariant in another. */
+typedef struct Product {
+    ActionSet actions;
+    int levels[SIDE_COUNT];
+    Strips blocks[SIDE_COUNT]; /* for the caches */
+    int tile[SIDE_SUM];        /* rows and columns that are held in registers */
+    const char *outer[MAX_DEPTH];
+    VEC(Operand) operands;
+    VEC(Operand) packs;
+    VEC(Operand) accumulators;
+    LinearList domain;
+    LinearList used[SIDE_SUM]; /* where an operand of that side is needed */
+    const char *pays;          /* a condition */
+} Product;
+
+/* The children of a STEP_PRODUCT, which are scans. */
+enum {
+    PRODUCT_PLAIN,  /* a block of columns and terms, in the user's order */
+    PRODUCT_EDGE,   /* the instances inside all three windows */
+    PRODUCT_GUARDS, /* each test of a guard that the block depends on; absent if there are none */
+};
+
+typedef enum StepKind {
+    STEP_SCAN,
+    STEP_PRODUCT,
+    STEP_SEQUENCE,
+    STEP_CHOICE, /* the first child if `condition` holds, else the second */
+    STEP_STRIPS, /* the child for each window in turn */
+    STEP_TASKS,  /* the same, in any order and on any thread */
+    STEP_WAVES,  /* tiles of `strips` by `across`; those of one anti-diagonal are tasks */
+} StepKind;
+
+typedef struct Step Step;
+typedef VEC(Step *) StepList;
+
+struct Step {
+    StepKind kind;
+    ActionSet actions;
+    unsigned changes; /* in it and its children */
+    StepList children;
+    const char *condition;
+    Strips strips, across;
+    const char *work; /* of all tasks, in additions */
+    CodeList code;
+    Product *product;
+    VEC(Placement) placements;
+
+    /* By action: what `strips` and `across` cut. */
+    const Linear *coordinates, *across_coordinates;
+    /* The loops that are cut, or split among the children, or whose index is the lane. */
+    VEC(const Loop *) loops;
+    VEC(struct Piece) pieces;
+    const struct Part *part; /* only while the schedule is being made */
+};
+
+/* Instances of an action, which a scan visits in the lexical order of their times. */
+typedef struct Piece {
+    const Action *action;
+    LinearList bounds; /* besides those of the step */
+    Linear times[MAX_TIME];
+    int independent; /* a time along which no instance depends on another; or 0 */
+} Piece;
+
+typedef struct Schedule {
+    const Nest *nest;
+    const Step *root;
+} Schedule;
+
+/* Returns NULL unless restructuring the loop is legal and promises more than sharing it out as it
+ * is. With `exhaustive`, tiles are tiny and no size is thought too small. The caller frees the
+ * nest's trace, and its arena. */
+const Schedule *schedule_loop(const LoopFacts *facts, bool exhaustive);
+
+/* The variable of the loops that count a dimension of time. */
+const char *code_time_name(Arena *arena, int time);
+
+/* describe.c */
+
+typedef enum Sharing { SHARING_NONE, SHARING_INSIDE_TASKS, SHARING_AMONG_TASKS } Sharing;
+
+/* Short fixed words for what was done. */
+StringList schedule_tags(Arena *arena, const Schedule *schedule);
+/* How the iterations of one of the user's loops are run. */
+Sharing schedule_sharing(const Schedule *schedule, const Stmt *loop);
+/* The steps, one to a line. */
+StringList schedule_outline(Arena *arena, const Schedule *schedule);
+
+#endif

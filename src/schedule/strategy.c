@@ -1,0 +1,264 @@
+/* Chooses among the transformations, from the outermost loop inward. */
+#include "schedule/steps.h"
+
+static int open_depth(const Part *part)
+{
+    return part_deepest(part)->depth - part->fixed;
+}
+
+static Step *wrap(Step *step, Step *child)
+{
+    if (!step || !child)
+        return NULL;
+    step_add(step, child);
+    return step;
+}
+
+static Axis outer_axis(const Part *part)
+{
+    Axis axis = {0};
+
+    ACTION_EACH (action, part->nest, part->actions)
+        axis.levels[action->id] = part->fixed;
+    return axis;
+}
+
+static bool outer_is_parallel(const Part *part)
+{
+    Axis axis = outer_axis(part);
+
+    return part_is_parallel(part, &axis);
+}
+
+/* Runs the outer loop as it is, in tasks if it is parallel, and plans one iteration by `plan`. */
+static Step *within_outer_loop(const Part *part, Step *(*plan)(const Part *))
+{
+    Axis axis = outer_axis(part);
+    Part *inner;
+
+    if (!part->in_task && outer_is_parallel(part)) {
+        Step *tasks =
+            step_along(part, STEP_TASKS, &axis, (Width){1, WIDTH_UNLIMITED, MOST_TASKS, 0}, &inner);
+        return wrap(tasks, tasks ? within_outer_loop(inner, plan) : NULL);
+    }
+    Step *loop = step_along(part, STEP_STRIPS, &axis, (Width){1, 1, 1, 0}, &inner);
+    return wrap(loop, loop && inner->actions ? plan(inner) : NULL);
+}
+
+/* Plans each loop and each run in the body of the innermost fixed loop. */
+static Step *one_by_one(const Part *part, Step *(*plan)(const Part *))
+{
+    Step *step = step_new(part, STEP_SEQUENCE);
+
+    for (ActionSet left = part->actions, next; left; left &= ~next) {
+        const Action *first = nest_next(part->nest, left, 0);
+        next = first->depth > part->fixed ? nest_inside(part->nest, left, first->loops[part->fixed])
+                                          : nest_run(part->nest, left, first);
+        step_add(step, plan(part_select(part, next)));
+    }
+    return step;
+}
+
+static Step *share_along(const Part *part, const Axis *axis, bool innermost)
+{
+    Part *inner;
+    Width width = {scheduler_size(part->scheduler, innermost ? 8 : 1, 2), WIDTH_UNLIMITED,
+                   MOST_TASKS, scheduler_size(part->scheduler, innermost ? 512 : 2, 2)};
+    Step *tasks = step_along(part, STEP_TASKS, axis, width, &inner);
+
+    return wrap(tasks, tasks ? scan_in_order(inner) : NULL);
+}
+
+Step *strategy_plain(const Part *part)
+{
+    Step *step = NULL;
+
+    if (part->in_task || open_depth(part) <= 0)
+        return scan_in_order(part);
+    if (!part_outer_loop(part)) {
+        step = one_by_one(part, strategy_plain);
+    } else if (outer_is_parallel(part)) {
+        Axis axis = outer_axis(part);
+        step = share_along(part, &axis, open_depth(part) == 1);
+    } else if (open_depth(part) > 1) {
+        step = within_outer_loop(part, strategy_plain);
+    }
+    return step && step->changes ? step : scan_in_order(part);
+}
+
+/* An inner loop that no dependence moves along can be shared once for the whole part. */
+static Step *share_inner_loop(const Part *part)
+{
+    const Action *deepest = part_deepest(part);
+    Axis axis;
+
+    for (int level = part->fixed + 1; !part->in_task && level < deepest->depth; level++)
+        if (part_find_axis(part, deepest, level, &axis) && part_is_parallel(part, &axis)) {
+            Step *step = share_along(part, &axis, level == deepest->depth - 1);
+            if (step)
+                step->changes |= CHANGE_INTERCHANGED;
+            return step;
+        }
+    return NULL;
+}
+
+/* An outer loop that is parallel before and after one iteration is split there. */
+static Step *split_at_pivot(const Part *part)
+{
+    Arena *arena = part->scheduler->arena;
+    const Loop *loop = part_outer_loop(part);
+    Step *step = step_new(part, STEP_SEQUENCE);
+    Linear pivot;
+
+    if (part->in_task || !scan_find_pivot(part, loop, &pivot))
+        return NULL;
+    for (int side = -1; side <= 1; side++) {
+        LinearList bounds = pivot_side(arena, loop, pivot, side);
+        Part *piece = part_copy(part);
+        ACTION_EACH (action, part->nest, part->actions)
+            part_keep(piece, action, &bounds);
+        part_tighten(piece);
+        if (piece->actions && side && !outer_is_parallel(piece))
+            return NULL;
+        if (piece->actions)
+            step_add(step, side ? strategy_best(piece) : scan_in_order(piece));
+    }
+    VEC_PUSH(arena, &step->loops, loop);
+    step->changes |= CHANGE_SPLIT;
+    return step->changes & CHANGE_THREADS ? step : NULL;
+}
+
+static Step *with_registers(Step *step)
+{
+    return step && step->changes & CHANGE_REGISTERS ? step : NULL;
+}
+
+static Step *isolate_product(const Part *part, const Action *product)
+{
+    Part *inner;
+    Step *step = part->in_task ? NULL : product_share(part, product, &inner);
+
+    if (step)
+        return wrap(step, isolate_product(inner, product));
+    step = product_improve(part);
+    step = step ? step : with_registers(distribute_improve(part));
+    return step ? step : with_registers(blocks_improve(part));
+}
+
+/* A serial loop at the top is left to the user's routine, where what is inside is tried anew. */
+static Step *improve_inside(const Part *part)
+{
+    bool at_top = !part->windows;
+
+    if (open_depth(part) < 3 && !part->blocked)
+        return NULL;
+    if (at_top && !outer_is_parallel(part))
+        return NULL;
+    Step *step = within_outer_loop(part, strategy_best);
+    return step && step->changes & ~CHANGE_THREADS ? step : NULL;
+}
+
+Step *strategy_improve(const Part *part)
+{
+    const Action *product = product_find(part->nest, part->actions);
+    bool is_whole = part->actions == nest_all(part->nest) && !part->windows;
+    Step *step = NULL;
+
+    if (part->scheduler->failed || open_depth(part) < 2)
+        return NULL;
+    if (product && product->depth - part->fixed > SIDE_COUNT)
+        return improve_inside(part);
+    if (product && product->depth - part->fixed == SIDE_COUNT)
+        step = isolate_product(part, product);
+    step = step ? step : lanes_improve(part);
+    if (!outer_is_parallel(part)) {
+        step = step ? step : share_inner_loop(part);
+
+        step = step ? step : split_at_pivot(part);
+        step = step ? step : distribute_improve(part);
+        step = step ? step : blocks_improve(part);
+        step = step || !is_whole ? step : tiles_improve(part);
+    }
+    return step ? step : improve_inside(part);
+}
+
+Step *strategy_best(const Part *part)
+{
+    if (open_depth(part) > 1 && !part_outer_loop(part)) {
+        Step *step = one_by_one(part, strategy_best);
+        return step->changes ? step : scan_in_order(part);
+    }
+    Step *step = strategy_improve(part);
+    return step ? step : strategy_plain(part);
+}
+
+static void generate(Step *step)
+{
+    if (step->part->scheduler->failed)
+        return;
+    if (step->kind == STEP_SCAN)
+        step->code = code_generate(step);
+    if (step->kind == STEP_TASKS || step->kind == STEP_WAVES)
+        step->work = part_work(step->part);
+    VEC_EACH (child, step->children)
+        generate(*child);
+    step->part = NULL;
+}
+
+static bool is_promising(const Nest *nest)
+{
+    VEC_EACH (action, nest->actions)
+        if (lanes_might_help(*action))
+            return true;
+    return false;
+}
+
+static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool is_parallel,
+                                 bool exhaustive)
+{
+    Scheduler scheduler = {
+        .arena = nest->arena, .nest = nest, .target = target, .exhaustive = exhaustive};
+
+    scheduler_open(&scheduler);
+    Part *whole = part_whole(&scheduler);
+    /* The plain parallelizer has means that are not known here, such as copies of arrays. */
+    bool is_outdone = is_parallel && !outer_is_parallel(whole);
+    Step *root = is_outdone ? NULL : strategy_improve(whole);
+    bool usable = root && root->changes & CHANGE_THREADS && storage_place(root);
+    if (usable)
+        generate(root);
+    scheduler_close(&scheduler);
+    return usable && !scheduler.failed ? root : NULL;
+}
+
+static bool is_surely_parallel(const LoopFacts *facts)
+{
+    VEC_EACH (test, facts->tests)
+        if (!test->is_routine)
+            return false;
+    return !facts->blockers.count;
+}
+
+const Schedule *schedule_loop(const LoopFacts *facts, bool exhaustive)
+{
+    const Trace *known = facts->trace;
+    TraceRequest request = {known->request.unit, known->request.first, known->request.first,
+                            .keeps_repeats = true};
+    const SourceOptions *target = request.unit->tree->source->options;
+
+    if (known->obstacles.count || target->checks_at_run_time || !nest_is_plausible(request.first))
+        return NULL;
+    Arena *arena = arena_new();
+    Trace *trace = trace_region(known->analysis, arena, request);
+    Nest *nest = nest_new(trace, facts);
+    const Step *root = nest && is_promising(nest)
+                           ? schedule_nest(nest, target, is_surely_parallel(facts), exhaustive)
+                           : NULL;
+    if (!root) {
+        trace_discard(trace);
+        return NULL;
+    }
+    Schedule *schedule = ARENA_NEW(trace->arena, Schedule);
+    *schedule = (Schedule){nest, root};
+    return schedule;
+}
