@@ -16,6 +16,7 @@ typedef struct KapokPieces {
 /* A kernel's first argument. */
 typedef struct KapokPiece {
     int64_t begin, end, number;
+    int64_t first, step; /* those of the job */
 } KapokPiece;
 
 typedef enum KapokRole {
@@ -44,6 +45,8 @@ typedef enum KapokManner {
 typedef struct KapokJob {
     int64_t manner, work, arguments;
     int64_t done; /* set by the runtime: 0 if nothing was run */
+    int64_t first,
+        step; /* of the DO variable, fixed before any iteration can change their sources */
 } KapokJob;
 
 typedef struct KapokLoop {

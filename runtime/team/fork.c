@@ -27,6 +27,7 @@ typedef struct Queue {
 
 typedef struct Fork {
     KapokKernel *kernel;
+    const KapokJob *job;
     const KapokPieces *pieces;
     const Arguments *arguments;
     bool in_order;
@@ -121,7 +122,8 @@ static int take_piece(Fork *fork, int thread, int *tried)
 static void run_piece(Fork *fork, Arguments *own, int number)
 {
     const KapokPieces *pieces = fork->pieces;
-    KapokPiece piece = {pieces->lines[number], pieces->lines[number + 1], number};
+    KapokPiece piece = {pieces->lines[number], pieces->lines[number + 1], number, fork->job->first,
+                        fork->job->step};
     Running outer = running;
 
     kapok_arguments_select(fork->arguments, own, number, number == pieces->count - 1);
@@ -197,16 +199,19 @@ static bool is_nested(void)
 
 static bool run(Fork *fork, const KapokJob *job)
 {
-    int threads = is_nested() || fork->pieces->count < 2
-                      ? 1
-                      : (int)least(kapok_most_threads(), MOST_THREADS);
+    int threads =
+        is_nested() || fork->pieces->count < 2 ? 1 : (int)least(kapok_most_threads(), MOST_THREADS);
     Pace *pace =
         threads > 1 && !(job->manner & KAPOK_EAGER) ? kapok_pace_of(fork->kernel, job->work) : NULL;
     int64_t start = pace ? kapok_nanoseconds() : 0, alone = 0;
     Arguments own;
 
-    if (threads > 1 && kapok_pace_wants_team(pace) &&
-        kapok_arguments_make_own(fork->arguments, &own, fork->level, false)) {
+    if (pace && kapok_pace_is_crowded(start, job->work)) {
+        threads = 1;
+        pace = NULL;
+    }
+    bool teams = threads > 1 && kapok_pace_wants_team(pace);
+    if (teams && kapok_arguments_make_own(fork->arguments, &own, fork->level, false)) {
         alone = run_on_team(fork, &own, threads);
     } else if (kapok_arguments_make_own(fork->arguments, &own, fork->level, true)) {
         for (int piece = 0; piece < fork->pieces->count; piece++)
@@ -214,8 +219,10 @@ static bool run(Fork *fork, const KapokJob *job)
     } else {
         return false;
     }
-    if (pace)
-        kapok_pace_record(pace, job->work, kapok_nanoseconds() - start, alone);
+    int64_t now = pace ? kapok_nanoseconds() : 0;
+    if (pace && teams)
+        kapok_pace_note_team(now, now - start, alone);
+    kapok_pace_record(pace, job->work, now - start, alone);
     return true;
 }
 
@@ -243,6 +250,7 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     kapok_arguments_gather(&arguments, table, (int)job->arguments, addresses);
     va_end(addresses);
     fork.kernel = kernel;
+    fork.job = job;
     fork.pieces = pieces;
     fork.arguments = &arguments;
     fork.in_order = job->manner & KAPOK_IN_ORDER;

@@ -9,10 +9,14 @@
 enum {
     RECORDS = 4096,
     MOST_PROBES = 8,
+    STALLS_IN_A_ROW = 8,
+    WORK_OF_TIME_SLICE = 40000000,
     TRIAL_CALLS = 5,
     SHORTEST_STRETCH = 24,
     LONGEST_STRETCH = 3072,
-    LONG_CALL = 200000, /* nanoseconds; such a call shows by itself that its team gained */
+    STALL = 500000, /* nanoseconds, as are the next two */
+    LONGEST_PAUSE = 500000000,
+    LONG_CALL = 200000, /* such a call shows by itself that its team gained */
 };
 
 typedef struct Timing {
@@ -28,6 +32,11 @@ struct Pace {
 };
 
 static _Thread_local Pace *records;
+
+/* While other programs hold the cores, any short loop may wait a whole time slice for a worker. */
+static _Thread_local struct {
+    int64_t until, pause;
+} crowded;
 
 int64_t kapok_nanoseconds(void)
 {
@@ -57,6 +66,23 @@ Pace *kapok_pace_of(KapokKernel *kernel, int64_t work)
 bool kapok_pace_wants_team(const Pace *pace)
 {
     return !pace || pace->prefers_alone == pace->on_trial;
+}
+
+bool kapok_pace_is_crowded(int64_t now, int64_t work)
+{
+    return now < crowded.until && work < WORK_OF_TIME_SLICE;
+}
+
+/* One stall may be chance; each that follows soon after doubles the pause. */
+void kapok_pace_note_team(int64_t now, int64_t elapsed, int64_t alone)
+{
+    if (elapsed < 2 * alone + STALL)
+        return;
+    bool repeats = now - crowded.until < STALLS_IN_A_ROW * elapsed;
+    crowded.pause = !repeats                        ? 0
+                    : crowded.pause < LONGEST_PAUSE ? 2 * crowded.pause + elapsed
+                                                    : crowded.pause;
+    crowded.until = now + crowded.pause;
 }
 
 static void end_trial(Pace *pace)

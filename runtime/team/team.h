@@ -46,6 +46,9 @@ int64_t kapok_nanoseconds(void);
 /* NULL if there is no room to keep a record; the other functions accept that. */
 Pace *kapok_pace_of(KapokKernel *kernel, int64_t work);
 bool kapok_pace_wants_team(const Pace *pace);
+/* Whether teams have lately lost whole time slices, so that no short loop should form one. */
+bool kapok_pace_is_crowded(int64_t now, int64_t work);
+void kapok_pace_note_team(int64_t now, int64_t elapsed, int64_t alone);
 /* `alone` estimates the time on one thread, from the pieces that the caller's thread ran. */
 void kapok_pace_record(Pace *pace, int64_t work, int64_t elapsed, int64_t alone);
 

@@ -252,9 +252,40 @@ static const Value *bound_by_terms(Values *values, const Value *value, bool uppe
     return sum;
 }
 
+/* MOD(x, c) is x - c * (x / c), which its terms would bound far too loosely. */
+static const Value *bound_of_remainder(Values *values, const Value *value, bool upper)
+{
+    for (int i = 0; i < value->count; i++) {
+        Term term = value->terms[i];
+        const Atom *atom = term.atom;
+        int64_t divisor =
+            atom->kind == ATOM_QUOTIENT && !atom->args[1]->count ? atom->args[1]->constant : 0;
+        if (atom->depth < value->depth || divisor <= 0 || term.coefficient % divisor)
+            continue;
+        int64_t times = -term.coefficient / divisor;
+        const Value *remainder = value_subtract(
+            values, atom->args[0], value_scale(values, value_of_atom(values, atom), divisor));
+        const Value *rest = value_subtract(values, value, value_scale(values, remainder, times));
+        const Value *least = bound(values, atom->args[0], 0, false);
+        int64_t low = least && !least->count && least->constant >= 0 ? 0 : 1 - divisor;
+        if (rest->size < value->size - atom->size)
+            return value_add(
+                values, rest,
+                value_scale(values,
+                            value_constant(values, upper == (times > 0) ? divisor - 1 : low),
+                            times));
+    }
+    return NULL;
+}
+
 static const Value *bound(Values *values, const Value *value, int depth, bool upper)
 {
     while (value && value->depth > depth) {
+        const Value *without_remainder = bound_of_remainder(values, value, upper);
+        if (without_remainder) {
+            value = without_remainder;
+            continue;
+        }
         const Atom *index = find_index(value, value->depth);
         const Value *slope = index ? value_coefficient(values, value, index) : NULL;
         value = slope ? bound_at_ends(values, value, index, slope, upper)

@@ -49,6 +49,8 @@ Analysis *analysis_new(Program *program)
     Arena *arena = arena_new();
     Analysis *analysis = ARENA_NEW(arena, Analysis);
 
+    VEC_EACH (common, program->commons)
+        (*common)->foreign |= !program->closed;
     analysis->program = program;
     analysis->arena = arena;
     analysis->routines = ARENA_ARRAY(arena, Routine, program->units.count);

@@ -237,13 +237,17 @@ static const Value *follow(Walk *walk, Call *call, const Actual *actuals)
                    .depth = walk_depth(walk)};
     Update update = walk->update;
     const Value *value = NULL;
+    int may_be_skipped = walk->may_be_skipped;
 
+    walk->may_be_skipped = 0;
     call->followed = true;
     call->has_statics =
         callee->tree->source->options->checks_recursion && !callee->scope->recursive;
     walk->frame = &frame;
     bind_dummies(walk, callee, actuals, call->expr->args.count);
     declare_automatic_arrays(walk, callee);
+    VEC_EACH (symbol, callee->scope->symbols)
+        evaluate_for_effect(walk, (*symbol)->length);
     walk_statements(walk, callee->body, NULL);
     jumps_arrive(walk, JUMP_RETURN, NULL);
     if (result && walk->state.reachable && !result->rank &&
@@ -257,6 +261,7 @@ static const Value *follow(Walk *walk, Call *call, const Actual *actuals)
     walk->frame = frame.caller;
     walk->stmt = call->stmt;
     walk->update = update;
+    walk->may_be_skipped = may_be_skipped;
     return value;
 }
 
@@ -376,6 +381,12 @@ const Value *walk_call(Walk *walk, const Expr *expr)
     add_cost(walk, CALL_COST);
     if (call->callee && call->callee->scope->result && call->callee->scope->result->pointer)
         blind_spot(walk, "a function returns a pointer", NULL);
+    if (call_has_static_length(expr))
+        obstacle(walk, "the compiler keeps the length of a function's result in static storage",
+                 "return the string through an argument");
+    if (walk->may_be_skipped && !expr_is_repeatable(walk, expr))
+        obstacle(walk, "a function with side effects need not be called in .AND., .OR. or MERGE",
+                 "call it in a statement of its own");
     if (call->callee && can_follow(walk, call))
         return follow(walk, call, actuals);
     if (call->callee)

@@ -32,20 +32,24 @@ static const Value *applied(Walk *walk, const Expr *expr, const char *tag, Value
 static ValueList visit_arguments(Walk *walk, const Expr *expr, bool wanted)
 {
     ValueList values = {0};
+    bool can_skip = expr->kind == EXPR_INTRINSIC ? name_is(expr->intrinsic->name, "merge")
+                                                 : expr->op == OP_AND || expr->op == OP_OR;
 
+    walk->may_be_skipped += can_skip;
     VEC_EACH (arg, expr->args) {
         const Value *value = *arg ? visit(walk, *arg, wanted) : NULL;
         if (value)
             VEC_PUSH(walk->arena, &values, value);
     }
+    walk->may_be_skipped -= can_skip;
     return values;
 }
 
 /* Large factors come from hashes and random numbers, which overflow on purpose. */
-static bool may_wrap(const Expr *expr, const Value *value)
+static bool may_wrap(const Type *type, const Value *value)
 {
     for (int i = 0; i < value->count; i++)
-        if (expr->type->kind < 8 && llabs(value->terms[i].coefficient) > LARGEST_FACTOR)
+        if (type->kind < 8 && llabs(value->terms[i].coefficient) > LARGEST_FACTOR)
             return true;
     return false;
 }
@@ -130,7 +134,7 @@ static const Value *visit_operation(Walk *walk, const Expr *expr, bool wanted)
         result = integer_operation(walk->values, expr->op, a, b);
     else if (left->type->base == TYPE_LOGICAL && right->type->base == TYPE_LOGICAL)
         result = logical_operation(walk->values, expr->op, a, b);
-    if (result && !may_wrap(expr, result) && !(is_integer(expr) && expr->type->kind < 4))
+    if (result && !may_wrap(expr->type, result) && !(is_integer(expr) && expr->type->kind < 4))
         return result;
     VEC_PUSH(walk->arena, &args, value_constant(walk->values, expr->op));
     return applied(walk, expr, "operator", args);
@@ -228,7 +232,7 @@ static const Value *integer_intrinsic(Values *values, const Expr *expr, ValueLis
     const Value *result = args.items[0];
 
     if (name_is(name, "int"))
-        return expr->type->kind >= 4 ? result : NULL;
+        return expr->type->kind >= 4 && !may_wrap(expr->type, result) ? result : NULL;
     if (name_is(name, "abs"))
         return value_max(values, result, value_scale(values, result, -1));
     if (name_is(name, "mod"))
@@ -385,7 +389,8 @@ const Value *evaluate_as(Walk *walk, const Expr *expr, const Type *type)
         visit(walk, expr, false);
         return unknown_of_type(walk, type, walk_depth(walk));
     }
-    return visit(walk, expr, true);
+    const Value *value = visit(walk, expr, true);
+    return may_wrap(type, value) ? unknown_of_type(walk, type, walk_depth(walk)) : value;
 }
 
 bool evaluate_extents(Walk *walk, const Expr *expr, ValueList *extents)
@@ -443,4 +448,24 @@ const Value *evaluate_claim(Walk *walk, const Claim *claim)
     }
     walk->state.reachable = reachable;
     return holds;
+}
+
+bool expr_is_repeatable(Walk *walk, const Expr *expr)
+{
+    ReferenceList references = {0};
+
+    expr_references(walk->arena, expr, &references);
+    VEC_EACH (reference, references) {
+        const Unit *callee = reference->symbol ? NULL : call_target(reference->expr);
+        const Summary *summary = callee ? summary_of(walk->analysis, callee) : NULL;
+        if (reference->symbol ? reference_use(walk->analysis, reference) & USE_WRITE
+            : !summary ? !(reference->expr->kind == EXPR_CALL && walk->trace->request.trusts_calls)
+                       : summary->ordered || summary->unknown)
+            return false;
+        for (int i = 0; summary && i < summary->uses.count; i++)
+            if (summary->uses.items[i].use & USE_WRITE &&
+                symbol_is_global_to(summary->uses.items[i].symbol, callee))
+                return false;
+    }
+    return true;
 }

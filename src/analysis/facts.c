@@ -22,7 +22,8 @@ static ReductionKind common_reduction(const Object *object)
     ReductionKind kind = object->accesses.items[0]->reduction;
 
     VEC_EACH (access, object->accesses)
-        if ((*access)->reduction != kind || !type_equal((*access)->expr->type, object->leaf->type))
+        if (!kind || (*access)->reduction != kind ||
+            !type_equal((*access)->expr->type, object->leaf->type))
             return REDUCE_NONE;
     return kind;
 }
@@ -74,8 +75,7 @@ static bool terms_can_be_logged(const LoopFacts *facts, const Object *object)
 static bool is_reduction(LoopFacts *facts, Variable *variable)
 {
     const Object *object = variable->object;
-    ReductionKind kind =
-        object->accesses.items[0]->reduction ? common_reduction(object) : REDUCE_NONE;
+    ReductionKind kind = common_reduction(object);
     const Claim *claim = claim_for(facts, object, CLAIM_REDUCTION);
     bool rounds = is_floating(object) && (kind == REDUCE_SUM || kind == REDUCE_PRODUCT);
 

@@ -45,12 +45,21 @@ static bool read_by_unknown_code(Analysis *analysis, const Symbol *symbol)
     return false;
 }
 
+static bool may_be_reentered(const Unit *unit)
+{
+    return unit->kind != UNIT_PROGRAM &&
+           (unit->scope->recursive || unit->tree->source->options->recursive);
+}
+
 static bool call_reads_global(Analysis *analysis, const Expr *call, const Symbol *symbol)
 {
     const Unit *callee = call_target(call);
 
     if (call->kind == EXPR_INTRINSIC)
         return false;
+    if (symbol->is_static && is_local(symbol) && may_be_reentered(symbol->unit) &&
+        live_on_entry(analysis, symbol->unit, symbol))
+        return true;
     if (!callee)
         return read_by_unknown_code(analysis, symbol);
     if (is_local(symbol) && callee->host != symbol->unit && !symbol->unit->contained.count)
@@ -77,10 +86,14 @@ static bool reference_reads(const Search *search, const Reference *reference)
 
     if (!reference->symbol)
         return call_reads(analysis, reference->expr, search->symbol);
-    if (!(reference->use & USE_READ) ||
-        origins_are_apart(analysis, reference->symbol, search->symbol))
-        return false;
     const Symbol *dummy = reference_dummy(reference);
+    bool may_run_on = reference->call && (!dummy || dummy->rank) && reference->symbol->storage &&
+                      reference->symbol->storage == search->symbol->storage &&
+                      !reference->symbol->rank &&
+                      reference->symbol->offset < search->symbol->offset;
+    if (!(reference->use & USE_READ) ||
+        (!may_run_on && origins_are_apart(analysis, reference->symbol, search->symbol)))
+        return false;
     return !dummy || live_on_entry(analysis, dummy->unit, dummy);
 }
 
@@ -203,6 +216,9 @@ static bool search_from(const Search *search, const NodeList *starts)
     g_autofree bool *harmless = g_new0(bool, graph->exit + 1);
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
 
+    if (summary_of(search->analysis, search->unit)->acts_unseen &&
+        read_by_unknown_code(search->analysis, search->symbol))
+        return true;
     g_array_append_vals(pending, starts->items, starts->count);
     for (guint next = 0; next < pending->len; next++) {
         int node = g_array_index(pending, int, next);

@@ -236,33 +236,13 @@ static void leave(Walk *walk, Visit *visit, bool can_run_out)
     walk->stmt = loop->stmt;
 }
 
-/* Whether evaluating an expression twice does no harm. */
-static bool is_repeatable(Walk *walk, const Expr *expr)
-{
-    ReferenceList references = {0};
-
-    expr_references(walk->arena, expr, &references);
-    VEC_EACH (reference, references) {
-        const Unit *callee = reference->symbol ? NULL : call_target(reference->expr);
-        const Summary *summary = callee ? summary_of(walk->analysis, callee) : NULL;
-        if (reference->symbol ? reference_use(walk->analysis, reference) & USE_WRITE
-                              : !summary || summary->ordered || summary->unknown)
-            return false;
-        for (int i = 0; summary && i < summary->uses.count; i++)
-            if (summary->uses.items[i].use & USE_WRITE &&
-                symbol_is_global_to(summary->uses.items[i].symbol, callee))
-                return false;
-    }
-    return true;
-}
-
 /* A bound of the loop that is the region is worked out before the region begins. */
 static const Value *outermost_bound(Walk *walk, const Expr *bound, const Type *type)
 {
     ReferenceList references = {0};
     bool plain = bound->type->base == TYPE_INTEGER && type->kind >= 4;
 
-    if (!is_repeatable(walk, bound))
+    if (!expr_is_repeatable(walk, bound))
         obstacle(walk, "a bound of the loop has side effects", "assign it to a variable first");
     expr_references(walk->arena, bound, &references);
     VEC_EACH (reference, references)

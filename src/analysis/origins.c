@@ -1,7 +1,7 @@
 /* Which variables a dummy can stand for, carried down from all its callers. */
 #include "analysis/summary.h"
 
-enum { MOST_ROOTS = 32, LARGEST_FALSE_EXTENT = 10 };
+enum { MOST_ROOTS = 32 };
 
 static void add_root(Analysis *analysis, Origins *origins, const Symbol *root)
 {
@@ -109,7 +109,7 @@ bool origins_are_apart(Analysis *analysis, const Symbol *left, const Symbol *rig
         return false;
     VEC_EACH (one, a->roots)
         VEC_EACH (other, b->roots)
-            if (symbols_overlap(*one, *other))
+            if (*one == *other || ((*one)->storage && (*one)->storage == (*other)->storage))
                 return false;
     return true;
 }
@@ -130,26 +130,30 @@ int64_t origins_greatest_size(Analysis *analysis, const Symbol *symbol)
     return greatest;
 }
 
-static bool ends_its_block(const Symbol *symbol)
+static bool is_literal(const Expr *expr)
 {
-    VEC_EACH (member, symbol->storage->members)
-        if ((*member)->unit == symbol->unit && (*member)->offset >= symbol->offset + symbol->size)
+    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_INTRINSIC)
+        return false;
+    VEC_EACH (arg, expr->args)
+        if (!is_literal(*arg))
             return false;
     return true;
 }
 
+/* A number as the last bound of a dummy is often a mere token, and so is the last array of a
+ * COMMON block that others may declare longer. */
 bool symbol_has_true_extent(const Symbol *symbol)
 {
-    int64_t upper;
+    const Storage *storage = symbol->storage;
+    int64_t lower, upper;
 
     if (symbol->shape != SHAPE_EXPLICIT)
         return symbol->shape != SHAPE_ASSUMED_SIZE;
-    if (!constant_integer(symbol->bounds[symbol->rank - 1].upper, &upper))
-        return true;
     if (symbol->dummy || symbol->cray_pointee)
-        return upper > LARGEST_FALSE_EXTENT;
-    if (!symbol->storage || upper > LARGEST_FALSE_EXTENT)
+        return !is_literal(symbol->bounds[symbol->rank - 1].upper);
+    if (!storage)
         return true;
-    return upper > 1 &&
-           !(symbol->storage->common && ends_its_block(symbol) && !*symbol->storage->name);
+    if (symbol->ends_common && (storage->foreign || symbol->offset + symbol->size != storage->size))
+        return false;
+    return !constant_bounds(symbol, symbol->rank - 1, &lower, &upper) || upper > lower;
 }

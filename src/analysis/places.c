@@ -297,6 +297,17 @@ static void record(Walk *walk, Object *object, const Element *element, const Exp
     VEC_PUSH(walk->arena, &walk->accesses, kept);
 }
 
+static bool is_fixed_element(Walk *walk, const Object *object, const Element *element)
+{
+    for (int d = 0; d < element->subscripts.count; d++)
+        if (!value_is(value_at_most(walk->values, object->lower[d], element->subscripts.items[d]),
+                      1) ||
+            !value_is(value_at_most(walk->values, element->subscripts.items[d], object->upper[d]),
+                      1))
+            return false;
+    return true;
+}
+
 static LoadSafety safety_of_load(Walk *walk, const Object *object, const Element *element)
 {
     const TraceRequest *request = &walk->trace->request;
@@ -306,7 +317,7 @@ static LoadSafety safety_of_load(Walk *walk, const Object *object, const Element
     if (element->subscripts.count != leaf->rank)
         return LOAD_UNSAFE;
     if (leaf->shape == SHAPE_EXPLICIT && leaf->size > 0 && !leaf->dummy &&
-        symbol_has_true_extent(leaf))
+        (symbol_has_true_extent(leaf) || is_fixed_element(walk, object, element)))
         return LOAD_CLAMPED;
     bool always = request->first == request->last && context && !context->parent &&
                   !context->condition && !walk->masked;

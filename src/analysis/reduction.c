@@ -140,6 +140,29 @@ static bool only_assigns_scalars(const Stmt *block)
     return true;
 }
 
+/* A piece assigns these for winners of its own that the serial loop never sees. */
+static bool cannot_trap(const Expr *expr)
+{
+    bool sums = (expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY) &&
+                expr->type->base == TYPE_INTEGER && expr->op != OP_DIVIDE && expr->op != OP_POWER;
+
+    VEC_EACH (arg, expr->args)
+        if (*arg && !cannot_trap(*arg))
+            return false;
+    return sums || expr->kind <= EXPR_COMPONENT || expr->kind == EXPR_ELEMENT ||
+           expr->kind == EXPR_PARENTHESES;
+}
+
+static bool companions_cannot_trap(const Stmt *block, const Stmt *leader)
+{
+    STMT_EACH (stmt, block)
+        if (stmt != leader &&
+            (!cannot_trap(stmt->value) ||
+             (stmt->target->type->base == TYPE_INTEGER && stmt->value->type->base != TYPE_INTEGER)))
+            return false;
+    return true;
+}
+
 static Update comparison_update(const Stmt *stmt)
 {
     const Expr *test = without_parentheses(stmt->value);
@@ -153,6 +176,7 @@ static Update comparison_update(const Stmt *stmt)
             const Expr *value = without_parentheses(assignment->value);
             if (exprs_are_same(kept, assignment->target) && type_equal(kept->type, value->type) &&
                 kept->type->base != TYPE_CHARACTER &&
+                companions_cannot_trap(stmt->body, assignment) &&
                 exprs_are_same(without_parentheses(test->args.items[side]), value))
                 return (Update){kind_of_comparison(test->op, side), kept, assignment->target, {0}};
         }

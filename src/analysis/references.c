@@ -113,6 +113,8 @@ void expr_references(Arena *arena, const Expr *expr, ReferenceList *references)
 static void collect_bounds(const Collector *collector, const Scope *scope)
 {
     VEC_EACH (symbol, scope->symbols)
+        collect(collector, (*symbol)->length, (Reference){.use = USE_READ});
+    VEC_EACH (symbol, scope->symbols)
         for (int d = 0; (*symbol)->bounds && d < (*symbol)->rank; d++) {
             collect(collector, (*symbol)->bounds[d].lower, (Reference){.use = USE_READ});
             collect(collector, (*symbol)->bounds[d].upper, (Reference){.use = USE_READ});

@@ -10,6 +10,16 @@ bool symbol_is_global_to(const Symbol *symbol, const Unit *unit)
     return symbol->unit != unit || symbol->is_static;
 }
 
+bool call_has_static_length(const Expr *call)
+{
+    const Unit *interface =
+        call->kind == EXPR_CALL && call->symbol ? call->symbol->interface : NULL;
+    const Symbol *result = interface && interface->scope ? interface->scope->result : NULL;
+
+    return result && result->type->base == TYPE_CHARACTER &&
+           (result->allocatable || result->pointer);
+}
+
 bool symbols_overlap(const Symbol *left, const Symbol *right)
 {
     if (!left->storage || left->storage != right->storage)
@@ -121,6 +131,7 @@ static void add_call(Analysis *analysis, const Unit *unit, Summary *summary, con
 {
     const Unit *target = call_target(call);
 
+    summary->has_pointers |= call_has_static_length(call);
     if (!target) {
         summary->unknown |= call->kind != EXPR_INTRINSIC;
         summary->ordered = true;
@@ -138,14 +149,12 @@ static void add_call(Analysis *analysis, const Unit *unit, Summary *summary, con
             add_use(analysis, summary, use->symbol, use->use);
 }
 
-/* Whether declaring it can run code, or read variables, that no statement shows. */
+/* Whether having it can run code that no statement shows. */
 static bool acts_unseen(const Symbol *symbol)
 {
     if (symbol->kind != SYMBOL_VARIABLE)
         return symbol->kind == SYMBOL_UNKNOWN;
-    if (symbol->type->base == TYPE_CHARACTER)
-        return symbol->type->length == SIZE_UNKNOWN && !symbol->dummy && !symbol->allocatable;
-    return !symbol->dummy && symbol->type->derived && !symbol->type->derived->plain;
+    return symbol->type->derived && symbol->type->derived->has_hooks;
 }
 
 static bool reaches_beyond(const SymbolUse *use)

@@ -37,6 +37,9 @@ const Symbol *designator_root(const Expr *expr);
 /* The readable routine that a call enters at its top, or NULL. */
 const Unit *call_target(const Expr *call);
 
+/* gfortran keeps the length of a deferred-length result in a static variable of the caller. */
+bool call_has_static_length(const Expr *call);
+
 /* Whether a symbol's storage outlives, or lies outside, a call of `unit`. */
 bool symbol_is_global_to(const Symbol *symbol, const Unit *unit);
 

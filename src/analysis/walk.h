@@ -110,6 +110,7 @@ struct Walk {
     ValueList safe_loads;
     State last_iteration; /* as an iteration of the first loop ends */
     int steps;
+    int may_be_skipped; /* how many operations round the expression could leave it out */
     bool again, stopped, finished;
     bool in_error_branch, masked;
 };
@@ -161,6 +162,8 @@ void evaluate_for_effect(Walk *walk, const Expr *expr);
 const Value *evaluate_as(Walk *walk, const Expr *expr, const Type *type);
 /* The condition that a relation or a range states; true if it names what is not known. */
 const Value *evaluate_claim(Walk *walk, const Claim *claim);
+/* Whether evaluating an expression twice, or not at all, does no harm. */
+bool expr_is_repeatable(Walk *walk, const Expr *expr);
 /* The extents of an array expression, if they are those of one of its operands. */
 bool evaluate_extents(Walk *walk, const Expr *expr, ValueList *extents);
 

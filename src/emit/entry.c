@@ -281,7 +281,7 @@ static void write_tests(Entry *entry)
         entry_return_unless(
             entry, value_at_most(values, value_offset(values, loop->low, outline->facts != NULL),
                                  loop->high));
-    lines_add(lines, "kapok_job = [%d_8, %s, %d_8, 0_8]", manner_of(outline),
+    lines_add(lines, "kapok_job = [%d_8, %s, %d_8, 0_8, 0_8, 0_8]", manner_of(outline),
               print_value(&entry->printer, outline->work),
               generator->arguments.count + outline->inputs.count);
     if (outline->min_work && outline->work->count)
@@ -316,7 +316,7 @@ void write_entry(Generator *generator, Lines *lines)
     lines_add(lines, "implicit none");
     lines_add(lines, "integer(4) :: kapok_live");
     lines_add(lines, "common /%s/ kapok_live", generator_runtime_name(generator, "linked"));
-    lines_add(lines, "integer(8) :: kapok_job(4), kapok_pieces(-1:%d)", KAPOK_MOST_PIECES);
+    lines_add(lines, "integer(8) :: kapok_job(6), kapok_pieces(-1:%d)", KAPOK_MOST_PIECES);
     lines_append(lines, entry.declarations);
     lines_append(lines, entry.printer.lines);
     lines_add(lines, "kapok_done = .true.");

@@ -68,6 +68,34 @@ static void test_path(Guard *guard, const Expr *path)
     test_existence(guard, path->symbol, print_expr(&guard->host.printer, path));
 }
 
+static const char *corner(Arena *arena, const Object *object, const char *name, const char *bound)
+{
+    const char *subscripts = "";
+
+    for (int d = 1; d <= object->leaf->rank; d++)
+        subscripts =
+            comma_joined(arena, subscripts, arena_printf(arena, "%s(%s, %d)", bound, name, d));
+    return arena_printf(arena, "transfer(kapok_address(%s(%s)), 0_8)", name, subscripts);
+}
+
+/* gfortran takes a pointer to one component of an array of structures for contiguous. */
+static void test_span(Guard *guard, const Object *object, const char *name)
+{
+    Arena *arena = guard->generator->arena;
+    Lines *lines = guard->host.printer.lines;
+    const char *span = arena_printf(arena, "%s_span%d", guard->generator->name, object->id);
+
+    lines_add(guard->declarations, "integer(8) :: %s", span);
+    open_test(guard, arena_printf(arena, "size(%s, kind=8) > 0", name));
+    lines_open(lines, "block");
+    lines_add(lines, "use, intrinsic :: iso_c_binding, only: kapok_address => c_loc");
+    lines_add(lines, "%s = %s - %s", span, corner(arena, object, name, "ubound"),
+              corner(arena, object, name, "lbound"));
+    lines_close(lines, "end block");
+    open_test(guard, arena_printf(arena, "%s == %" PRId64 "*(size(%s, kind=8) - 1)", span,
+                                  object->leaf->type->size, name));
+}
+
 static void test_layout(Guard *guard, const Parameter *parameter)
 {
     const Outline *outline = guard->generator->outline;
@@ -88,6 +116,8 @@ static void test_layout(Guard *guard, const Parameter *parameter)
                                  print_value(&guard->host.printer, outline->work), name);
     }
     open_test(guard, condition);
+    if (parameter->object->leaf->pointer)
+        test_span(guard, parameter->object, name);
 }
 
 /* Unpacking writes the whole section, which is safe only outside any team. */
@@ -109,21 +139,6 @@ static void write_packing_test(const Generator *generator, Lines *lines)
     lines_close(lines, "end function");
 }
 
-static bool mentions_component(const Value *value)
-{
-    for (int i = 0; i < value->count; i++) {
-        const Atom *atom = value->terms[i].atom;
-        if (atom->kind <= ATOM_UPPER && atom->object->path)
-            for (const Expr *part = atom->object->path->base; part; part = part->base)
-                if (part->symbol->pointer || part->symbol->allocatable)
-                    return true;
-        for (int j = 0; j < atom->count; j++)
-            if (mentions_component(atom->args[j]))
-                return true;
-    }
-    return false;
-}
-
 static void test_work(Guard *guard)
 {
     const Outline *outline = guard->generator->outline;
@@ -131,8 +146,7 @@ static void test_work(Guard *guard)
     const Value *enough =
         value_at_most(values, value_constant(values, outline->min_work), outline->work);
 
-    if (outline->min_work && enough->count && outline_host_can_compute(outline, enough) &&
-        !mentions_component(enough))
+    if (outline->min_work && enough->count && outline_host_can_compute(outline, enough))
         open_test(guard, print_condition(&guard->host.printer, enough));
 }
 

@@ -111,16 +111,22 @@ static bool kernel_stmt_hook(Printer *printer, const Stmt *stmt)
 
 /* The piece */
 
+static const char *step_of(Scribe *scribe)
+{
+    const Value *step = scribe->generator->outline->facts->loop->step;
+
+    return step->count ? "kapok_piece(5)" : print_value(&scribe->printer, step);
+}
+
 /* The DO variable after that many iterations. */
 static const char *variable_after(Scribe *scribe, const char *iterations)
 {
     Printer *printer = &scribe->printer;
     const Loop *loop = scribe->generator->outline->facts->loop;
-    const char *first = print_value(printer, loop->first);
+    const char *first = loop->first->count ? "kapok_piece(4)" : print_value(printer, loop->first);
 
     if (!value_is(loop->step, 1))
-        iterations =
-            arena_printf(printer->arena, "(%s)*(%s)", print_value(printer, loop->step), iterations);
+        iterations = arena_printf(printer->arena, "(%s)*(%s)", step_of(scribe), iterations);
     return arena_printf(printer->arena, "int(%s + %s, %d)", first, iterations,
                         loop->variable->leaf->type->kind);
 }
@@ -182,10 +188,10 @@ static void write_piece(Scribe *scribe)
     Printer *printer = &scribe->printer;
     const Outline *outline = scribe->generator->outline;
     const Loop *loop = outline->facts->loop;
-    const char *step = value_is(loop->step, 1) ? ""
-                                               : arena_printf(printer->arena, ", int(%s, %d)",
-                                                              print_value(printer, loop->step),
-                                                              loop->variable->leaf->type->kind);
+    const char *step = value_is(loop->step, 1)
+                           ? ""
+                           : arena_printf(printer->arena, ", int(%s, %d)", step_of(scribe),
+                                          loop->variable->leaf->type->kind);
 
     VEC_EACH (parameter, outline->parameters)
         start_variable(scribe, parameter);
@@ -221,7 +227,7 @@ void write_kernel(Generator *generator, Lines *lines)
 
     scribe_begin(&scribe, generator);
     scribe.printer.stmt_hook = kernel_stmt_hook;
-    lines_add(own, "integer(8) :: kapok_piece(3), kapok_term");
+    lines_add(own, "integer(8) :: kapok_piece(5), kapok_term");
     declare_originals(&scribe, own);
     VEC_EACH (argument, generator->arguments)
         declare_argument(&scribe, own, argument);

@@ -83,6 +83,12 @@ static void divide(Entry *entry)
               print_value(printer,
                           value_offset(values, value_subtract(values, loop->high, loop->low), 1)),
               grain_of(outline), KAPOK_MOST_PIECES, costs);
+    if (loop->first->count || loop->step->count ||
+        outline_parameter(outline, loop->variable)->variable->last_value) {
+        const char *first = print_value(printer, loop->first);
+        lines_add(printer->lines, "kapok_job(5:6) = [%s, %s]", first,
+                  print_value(printer, loop->step));
+    }
     limit_pieces(entry);
     lines_add(printer->lines, "call %s(kapok_job, kapok_loop, kapok_pieces)",
               generator_runtime_name(entry->generator, "divide"));
@@ -291,7 +297,7 @@ static void merge_parameter(Entry *entry, const Parameter *parameter)
         return;
     }
     if (array)
-        total = arena_printf(arena, "%s(%s)", total, footprint_range(entry, parameter));
+        total = arena_printf(arena, "%s(lbound(%s, 1, 8):ubound(%s, 1, 8))", total, parts, parts);
     lines_open(entry->printer.lines, EACH_PIECE);
     if (variable_has_flag(variable))
         merge_flagged(entry, variable);
@@ -303,22 +309,15 @@ static void merge_parameter(Entry *entry, const Parameter *parameter)
     lines_close(entry->printer.lines, "end do");
 }
 
-/* The bounds of the loop and of the arrays may be made of variables that are about to change. */
 void pieces_merge(Entry *entry)
 {
     const Outline *outline = entry->generator->outline;
-    const Loop *loop = loop_of(entry);
-    bool keeps_index = outline_parameter(outline, loop->variable)->variable->last_value;
+    const Object *index = loop_of(entry)->variable;
 
-    if (keeps_index)
-        lines_add(entry->printer.lines, "kapok_index = %s",
-                  print_value(&entry->printer,
-                              loop_variable_at(values_of(entry), loop,
-                                               value_offset(values_of(entry), loop->high, 1))));
-    for (int arrays = 1; arrays >= 0; arrays--)
-        VEC_EACH (parameter, outline->parameters)
-            if (parameter->object != loop->variable && is_array_reduction(parameter) == arrays)
-                merge_parameter(entry, parameter);
-    if (keeps_index)
-        lines_add(entry->printer.lines, "%s = kapok_index", entry_name(entry, loop->variable, ""));
+    VEC_EACH (parameter, outline->parameters)
+        if (parameter->object != index)
+            merge_parameter(entry, parameter);
+    if (outline_parameter(outline, index)->variable->last_value)
+        lines_add(entry->printer.lines, "%s = kapok_job(5) + kapok_job(6)*kapok_loop(1)",
+                  entry_name(entry, index, ""));
 }

@@ -74,6 +74,7 @@ static bool can_test_overlap(const Outline *outline, const Parameter *parameter)
             outline_host_can_compute(outline, footprint->low) &&
             outline_host_can_compute(outline, footprint->high) &&
             outline_host_can_name(outline, parameter->object) && leaf->type->size != SIZE_UNKNOWN &&
+            !leaf->pointer && !object_may_be_missing(parameter->object, !leaf->rank) &&
             outline_host_has_intrinsic(outline, "loc") &&
             !outline->unit->tree->source->options->strict_standard &&
             (!object_may_have_gaps(parameter->object) ||
@@ -102,6 +103,19 @@ static bool count_can_overflow(const Loop *loop)
     return step->count || step->constant < 0 || loop->first->count || loop->first->constant < 0;
 }
 
+static bool may_change(const Trace *trace, const Expr *expr)
+{
+    ReferenceList references = {0};
+
+    expr_references(trace->arena, expr, &references);
+    VEC_EACH (reference, references) {
+        const Object *object = reference->symbol ? trace_find_object(trace, reference->expr) : NULL;
+        if (!reference->symbol || (reference->use && object && object->written))
+            return true;
+    }
+    return false;
+}
+
 static const char *why_loop_takes_no_directive(const Outline *outline)
 {
     const Stmt *loop = outline->first;
@@ -113,6 +127,16 @@ static const char *why_loop_takes_no_directive(const Outline *outline)
     if (loop->label || site_guard_place(outline->unit, loop) != loop ||
         !loop->source->origin.starts_line || !loop->end->source->origin.ends_line)
         return "its DO statement has a label or a directive, or shares a line";
+    for (int index = loop->index; index < loop->last_index; index++) {
+        const Stmt *stmt = outline->unit->statements.items[index];
+        if (!g_hash_table_contains(outline->trace->reached, stmt) &&
+            (stmt->jumps.count || stmt->kind == STMT_EXIT || stmt->kind == STMT_CYCLE ||
+             stmt->kind == STMT_RETURN))
+            return "it holds a jump that is never taken, which OpenMP may forbid";
+    }
+    VEC_EACH (bound, loop->value->args)
+        if (*bound && ((*bound)->type->base != TYPE_INTEGER || may_change(outline->trace, *bound)))
+            return "its bounds are not integers that every thread would find the same";
     if (count_can_overflow(outline->facts->loop))
         return "OpenMP might overflow in counting its iterations";
     if (uses_ieee_modules(outline->trace->analysis->program))

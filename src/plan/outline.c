@@ -70,11 +70,20 @@ static bool host_can_compute_atom(const Outline *outline, const Atom *atom)
     }
 }
 
+bool object_may_be_missing(const Object *object, bool itself)
+{
+    for (const Expr *part = object->path ? object->path->base : NULL; part; part = part->base)
+        if (part->symbol->pointer || part->symbol->allocatable)
+            return true;
+    return itself && (object->leaf->pointer || object->leaf->allocatable);
+}
+
 bool outline_host_can_compute(const Outline *outline, const Value *value)
 {
     for (int i = 0; i < value->count; i++) {
         const Atom *atom = value->terms[i].atom;
-        if (!host_can_compute_atom(outline, atom))
+        if (!host_can_compute_atom(outline, atom) ||
+            (atom->kind <= ATOM_UPPER && object_may_be_missing(atom->object, false)))
             return false;
         for (int j = 0; j < atom->count; j++)
             if (!outline_host_can_compute(outline, atom->args[j]))
@@ -137,12 +146,46 @@ bool outline_can_declare(const Outline *outline, const Type *type)
     return !derived->parent && derived->components.count;
 }
 
+static bool selector_is_contiguous(const Expr *selector);
+
+static bool symbol_may_have_gaps(const Symbol *symbol)
+{
+    if (symbol->associate)
+        return symbol->rank && !selector_is_contiguous(symbol->value);
+    return symbol->rank && !symbol->contiguous &&
+           (symbol->pointer || symbol->shape == SHAPE_ASSUMED ||
+            symbol->shape == SHAPE_ASSUMED_RANK);
+}
+
+/* A whole array, or whole columns of one. */
+static bool selector_is_contiguous(const Expr *selector)
+{
+    const Expr *array = selector && selector->kind == EXPR_ELEMENT ? selector->base : selector;
+    bool whole = true;
+
+    for (int d = 0; array != selector && d < selector->args.count; d++) {
+        const Expr *subscript = selector->args.items[d];
+        bool is_range = subscript->kind == EXPR_RANGE;
+        if (is_range ? !whole || subscript->args.items[2] : subscript->rank != 0)
+            return false;
+        whole = is_range && !subscript->args.items[0] && !subscript->args.items[1];
+    }
+    return array &&
+           (array->kind == EXPR_NAME || (array->kind == EXPR_COMPONENT && !array->base->rank)) &&
+           array->symbol && array->symbol->rank > 0 && !array->type->polymorphic &&
+           !symbol_may_have_gaps(array->symbol);
+}
+
 bool object_may_have_gaps(const Object *object)
 {
-    const Symbol *leaf = object->leaf;
+    return symbol_may_have_gaps(object->leaf);
+}
 
-    return leaf->rank && !leaf->contiguous &&
-           (leaf->pointer || leaf->associate || leaf->shape == SHAPE_ASSUMED);
+static bool host_has_all(const Outline *outline, const char *const *names)
+{
+    while (*names && outline_host_has_intrinsic(outline, *names))
+        names++;
+    return !*names;
 }
 
 /* Most scalars that a loop sets before it uses them need never leave the kernel. */
@@ -273,7 +316,11 @@ static const char *why_unreachable(const Outline *outline, const Parameter *para
     if (leaf->type->base == TYPE_CHARACTER &&
         outline->unit->tree->source->options->checks_at_run_time)
         return "is a string, whose length the compiler's checks would ask for";
+    if (leaf->associate && object_may_have_gaps(object))
+        return "is an associate name that may have gaps, which the compiler cannot be asked about";
     bool can_ask =
+        (!leaf->pointer || !object_may_have_gaps(object) ||
+         host_has_all(outline, (const char *[]){"size", "transfer", "lbound", "ubound", NULL})) &&
         (!object_may_have_gaps(object) || outline_host_has_intrinsic(outline, "is_contiguous")) &&
         (!leaf->allocatable || outline_host_has_intrinsic(outline, "allocated")) &&
         (!leaf->pointer || outline_host_has_intrinsic(outline, "associated"));

@@ -67,6 +67,8 @@ bool outline_host_has_intrinsic(const Outline *outline, const char *name);
 bool outline_can_use(const Outline *outline, const Symbol *symbol);
 bool outline_can_use_type(const Outline *outline, const DerivedType *type);
 bool outline_can_declare(const Outline *outline, const Type *type);
+/* Whether a structure that holds it, or if asked the object itself, may not be there. */
+bool object_may_be_missing(const Object *object, bool itself);
 /* Whether it is an array whose elements need not lie side by side. */
 bool object_may_have_gaps(const Object *object);
 

@@ -92,46 +92,73 @@ static bool is_copied(const Parameter *parameter)
            (category == CLASS_PRIVATE || category == CLASS_REDUCTION);
 }
 
-/* Then its footprint holds no element outside the array. */
+static bool is_linear(const Value *value)
+{
+    for (int i = 0; i < value->count; i++)
+        if (value->terms[i].atom->depth && value->terms[i].atom->kind != ATOM_INDEX)
+            return false;
+    return true;
+}
+
+/* Then both ends of its footprint are really touched, provided that all its loops run. */
 static bool is_touched_exactly(const Object *object)
 {
     VEC_EACH (access, object->accesses) {
-        if (!access_is_exact(*access))
-            return false;
+        VEC_EACH (subscript, (*access)->subscripts)
+            if (!is_linear(*subscript))
+                return false;
         for (const Context *link = (*access)->context; link; link = link->parent)
-            if (link->condition || link->loop->low->depth || link->loop->high->depth)
+            if (link->condition || !access_is_exact(*access) || link->loop->low->depth ||
+                link->loop->high->depth)
                 return false;
     }
     return true;
 }
 
+static bool add_test(Outline *outline, const Object *object, const Value *condition)
+{
+    if (!value_is(condition, 1))
+        VEC_PUSH(outline->trace->arena, &outline->tests,
+                 ((Test){TEST_ONCE, condition, object, .is_routine = true}));
+    return condition->computable && !value_is(condition, 0);
+}
+
+static bool require_all_loops_to_run(Outline *outline, const Object *object)
+{
+    VEC_EACH (access, object->accesses)
+        for (const Loop *loop = (*access)->context->loop; loop->parent; loop = loop->parent)
+            if (!add_test(outline, object,
+                          value_at_most(outline->trace->values, loop->low, loop->high)))
+                return false;
+    return true;
+}
+
+/* The elements that an array surely has. */
+static Interval sure_footprint(const Trace *trace, const Object *object)
+{
+    Interval sure = declared_footprint(trace, object);
+
+    if (!sure.high && object->leaf->shape == SHAPE_EXPLICIT && !object->leaf->dummy)
+        sure.high = usable(object_offset(trace->values, object, object->upper));
+    return sure;
+}
+
 /* What is copied in or merged back must lie inside the array. */
 static bool confine_footprint(Outline *outline, Parameter *parameter)
 {
-    const Trace *trace = outline->trace;
-    Values *values = trace->values;
+    Values *values = outline->trace->values;
     const Object *object = parameter->object;
-    Interval declared = declared_footprint(trace, object), *footprint = &parameter->footprint;
+    Interval sure = sure_footprint(outline->trace, object), *footprint = &parameter->footprint;
 
-    if (declared.high && (!footprint->low || !footprint->high || footprint->high->depth)) {
-        *footprint = declared;
-    } else if (declared.high && !is_touched_exactly(object)) {
-        *footprint = (Interval){usable(value_max(values, footprint->low, declared.low)),
-                                usable(value_min(values, footprint->high, declared.high))};
-    } else {
-        if (!is_touched_exactly(object))
-            return false;
-        VEC_EACH (access, object->accesses)
-            for (const Loop *loop = (*access)->context->loop; loop->parent; loop = loop->parent) {
-                Test runs = {TEST_ONCE, value_at_most(values, loop->low, loop->high), object,
-                             .is_routine = true};
-                if (!runs.value->computable)
-                    return false;
-                if (!value_is(runs.value, 1))
-                    VEC_PUSH(trace->arena, &outline->tests, runs);
-            }
+    if (!footprint->low || !footprint->high || footprint->low->depth || footprint->high->depth) {
+        *footprint = declared_footprint(outline->trace, object);
+        return true;
     }
-    return true;
+    if (is_touched_exactly(object))
+        return require_all_loops_to_run(outline, object);
+    return sure.high && add_test(outline, object,
+                                 value_and(values, value_at_most(values, sure.low, footprint->low),
+                                           value_at_most(values, footprint->high, sure.high)));
 }
 
 static bool set_footprint(Outline *outline, Parameter *parameter)

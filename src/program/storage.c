@@ -236,6 +236,7 @@ static void lay_out_common(const Resolver *resolver, CommonBlock *block)
     bool known = true;
 
     block->storage = storage_of_block(resolver, block);
+    int first = block->storage->members.count;
     VEC_EACH (each, block->members) {
         Symbol *member = *each;
         const Association *association = association_of(resolver->arena, member);
@@ -253,6 +254,10 @@ static void lay_out_common(const Resolver *resolver, CommonBlock *block)
         }
         if (known)
             next = member->offset + member->size;
+    }
+    for (int i = first; i < block->storage->members.count; i++) {
+        Symbol *member = block->storage->members.items[i];
+        member->ends_common = !known || member->offset + member->size >= next;
     }
     block->storage->threadprivate |= block->members.count && block->members.items[0]->threadprivate;
 }

@@ -52,8 +52,8 @@ typedef struct Storage {
     int64_t size;       /* the greatest that any unit declares, or SIZE_UNKNOWN */
     SymbolList members; /* from every unit */
     bool threadprivate; /* by a live OpenMP directive */
-    bool foreign;       /* even in a closed program, code that Kapok has not read can reach it */
-    int id;             /* from the same sequence as the ids of symbols */
+    bool foreign; /* code that Kapok has not read can reach it; analysis_new adds open programs */
+    int id;       /* from the same sequence as the ids of symbols */
 } Storage;
 
 typedef enum SymbolKind {
@@ -105,6 +105,7 @@ struct Symbol {
     bool cray_pointee : 1;
     bool address_taken : 1; /* an argument of LOC, %LOC or C_LOC somewhere */
     bool in_namelist : 1;
+    bool ends_common : 1;  /* it reaches the end of its unit's view of a COMMON block */
     bool in_construct : 1; /* local to a BLOCK, ASSOCIATE, FORALL, implied DO or the like */
     bool saved : 1;        /* by the source: SAVE, a bare SAVE, DATA or an initial value */
     bool initialized : 1;  /* by DATA or an initial value */

@@ -1,0 +1,2 @@
+#define SCHEME 2
+#define UPWIND(k) a((k)-1)
