@@ -57,6 +57,15 @@ static ModuleFiles modules_read(const Loader *loader, Arena *arena, const Input 
     return modules;
 }
 
+/* The text as it is, but for the name that the compiler's messages must give it. */
+static Text marked_text(Arena *arena, const SourceFile *source)
+{
+    GString *text = g_string_new(NULL);
+
+    source_append_marker(text, source->path, 1);
+    return text_take(arena, g_string_append_len(text, source->text, (gssize)source->length));
+}
+
 static GVariant *plan_part(Loader *loader, const Part *part, const Input *input)
 {
     Arena *arena = arena_new();
@@ -67,7 +76,7 @@ static GVariant *plan_part(Loader *loader, const Part *part, const Input *input)
     Text text = changes ? text_take(arena, emit_file(plan)) : (Text){0};
 
     if (changes && !text.data)
-        text = (Text){input->source->text, input->source->length};
+        text = marked_text(arena, input->source);
     ModuleFiles modules = text.data ? modules_read(loader, arena, input, text) : (ModuleFiles){0};
     GVariant *change = g_variant_new("(**)", text_to_variant(text), modules_to_variant(modules));
     arena_free(arena);
