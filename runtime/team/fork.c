@@ -229,7 +229,7 @@ static bool run(Fork *fork, const KapokJob *job)
 /* Its own forks are not nested, and find their room in the work bank already. */
 static bool direct(const Fork *fork)
 {
-    KapokPiece piece = {0, 1, 0};
+    KapokPiece piece = {.end = 1};
     Arguments own;
 
     if (!kapok_arguments_make_own(fork->arguments, &own, fork->level, true))

@@ -300,7 +300,7 @@ static void write_fork(Writer *writer, const Step *step, const char *count, cons
         arena, "5, %d", arguments + writer->buffers.count + writer->nest->data.count + 1);
 
     lines_add(writer->declarations, "external %s", kernel);
-    writer_variable(writer, "integer(8)", "kapok_job", "4");
+    writer_variable(writer, "integer(8)", "kapok_job", "6");
     writer_variable(writer, "procedure(), pointer", "kapok_run", "");
     lines_add(writer->lines, "%s = 0", writer_variable(writer, "integer(8)", "kapok_table", rows));
     const char *actuals = comma_joined(arena, originals_of(writer),
@@ -309,7 +309,7 @@ static void write_fork(Writer *writer, const Step *step, const char *count, cons
               writer_variable(writer, "integer(8)", "kapok_state",
                               arena_printf(arena, "%d", writer->state_size)),
               handover.integers.count, joined(arena, &handover.integers));
-    lines_add(writer->lines, "kapok_job = [%d_8, %s, %d_8, 0_8]",
+    lines_add(writer->lines, "kapok_job = [%d_8, %s, %d_8, 0_8, 0_8, 0_8]",
               generator->outline->min_work ? 0 : KAPOK_EAGER, work,
               arguments + 1 + handover.temporary_count);
     lines_add(writer->lines, "call %s(kapok_job, %s, %s)",
