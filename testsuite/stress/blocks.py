@@ -1,4 +1,4 @@
-"""Pieces that hold blocks: loops, branches and jumps, and the choice among all pieces."""
+"""Pieces that hold blocks: loops, branches and jumps, and the choice among the pieces."""
 
 import calls
 import statements
@@ -8,7 +8,6 @@ from tree import Stmt
 from values import Bounds, Int, Var
 
 MOST_TRIPS = 150000
-RISKS = (0, 0, 0, 0.03, 0.08, 0.2)
 
 
 def block(ctx: Context, least: int = 1, most: int = 3) -> list[Stmt]:
@@ -31,6 +30,8 @@ def pieces(ctx: Context) -> list[tuple[float, Piece]]:
             (2 * deeper, inner_sum),
             (2 * deeper, loop),
             (0.8 * deeper, branch),
+            (0.7 * deeper, work_array),
+            (0.7 * deeper, call),
         ]
     return [
         (5, statements.store),
@@ -58,7 +59,7 @@ def pieces(ctx: Context) -> list[tuple[float, Piece]]:
 
 
 def call(ctx: Context) -> list[Stmt]:
-    return calls.call(ctx, block if ctx.in_loop else top_level)
+    return calls.call(ctx, block)
 
 
 def branch(ctx: Context) -> list[Stmt]:
@@ -253,103 +254,3 @@ def work_array(ctx: Context) -> list[Stmt]:
         made = [Stmt(f"if ({test}) then", made, "end if"), *block(ctx.inner(), 0, 1)]
         use = [Stmt(f"if ({again}) then", use, "end if")]
     return made + use
-
-
-def choose_output(ctx: Context, var: Var, owners: list[Int]) -> Output:
-    """Share the array out among the iterations, by a map that is usually one to one."""
-    dice, axis, index = ctx.dice, ctx.dice.randrange(len(var.shape)), ctx.dice.choice(owners)
-    size, one = dice.choice(ctx.sizes), Int.of(1)
-    for _ in range(3):
-        base, span, stride = dice.weighted(
-            (6, (index, 1, one)),
-            (1, (index + dice.choice(ctx.symbols), 1, one)),
-            (1, (size + 1 - index, 1, one)),
-            (1, (Int.of(2) * index, 2, one)),
-            (1, ((index - 1) * dice.choice(ctx.strides + ctx.symbols[:1]), 1, one)),
-            (1.5, (looked_up(ctx, index), 1, one)),
-            (4, ((index - 1) * size + 1, max(1, size.high), one)),
-            (1.5, (index, max(1, size.high), size)),
-            (1, ((index * (index - 1)).divided(2) + 1, 2, one)),
-            (0.3, (index.divided(2), 1, one)),
-        )
-        if fitted := var.shape[axis].fit(base, (span - 1) * stride.high + 1):
-            return Output(var, axis, fitted, span, stride)
-    return Output(var, axis, var.shape[axis].fit(index))
-
-
-def parallel_nest(ctx: Context) -> list[Stmt]:
-    """A loop built to be parallel, but for the slips that its risk allows."""
-    dice, outer, before = ctx.dice, ctx.inner(), []
-    outer.risk, outer.operators, outer.defined = dice.choice(RISKS), {}, []
-    extra = [outer.take_integer() for _ in range(2)]
-    inner, control = open_loop(outer)
-    owners, counter, after = [inner.indices[-1]], None, []
-    if dice.chance(0.3):
-        start, depth = dice.choice([Int.of(0), Int.of(1), *ctx.symbols[:1]]), dice.randint(1, 2)
-        step = dice.choice([Int.of(1)] * 3 + [Int.of(-1), Int.of(2), *ctx.strides[:1]])
-        step = dice.choice((step, step, step, inner.indices[-1])) if depth == 1 else step
-        value = (start + step * Int("n", 0, (ctx.world.top + 3) ** depth)).named(extra[0])
-        before.append(Stmt(f"{value} = {start}"))
-        owners += [value] * 2
-        counter = Counter(value, step) if depth == 1 else None
-        inner.counter = None if counter else Counter(value, step)
-        inner.symbols += [value] * (depth == 1)
-    if dice.chance(0.15):
-        start = dice.choice(ctx.sizes + [Int.of(1)])
-        before.append(Stmt(f"{extra[1]} = {start}"))
-        after.append(Stmt(f"{extra[1]} = {inner.indices[-1]}"))
-        inner.symbols.append(start.named(extra[1], inner.indices[-1]))
-    inner.outputs = [choose_output(inner, var, owners) for var in dice.some(ctx.arrays, 1, 2)]
-    body = block(inner, 1, 3) + (loop(inner) if inner.counter else statements.store(inner))
-    return [*before, close_loop(ctx, control, stepped(inner, counter, body) + after)]
-
-
-def affine_loops(ctx: Context, depth: int) -> list[Stmt]:
-    if depth == 0:
-        return block(ctx, 1, 2)
-    inner, control = open_loop(ctx)
-    body = block(inner, 1, 1) if ctx.dice.chance(0.2) else []
-    body += affine_loops(inner, depth - 1)
-    if ctx.dice.chance(0.25):
-        body += affine_loops(inner, ctx.dice.randrange(depth))
-    return [close_loop(ctx, control, body)]
-
-
-def affine_nest(ctx: Context) -> list[Stmt]:
-    """Products and triangular updates, or with offsets, stencils and sweeps."""
-    dice, inner = ctx.dice, ctx.inner()
-    inner.offsets = dice.choice(((0,), (0,), (0, 0, 0, 1, -1), (0, 0, 0, 0, -1), (0, 1, -1, 2)))
-    inner.risk, inner.defined = dice.choice((0, 0, 0.03, 0.1)), []
-    written = dice.some(ctx.arrays, 1, 2)
-    inner.outputs = [Output(var) for var in written]
-    if dice.chance(0.3):
-        inner.defined += written
-    rank = max(len(var.shape) for var in written)
-    return affine_loops(inner, min(4, rank + (len(inner.offsets) == 1 or dice.chance(0.1))))
-
-
-def time_loop(ctx: Context) -> list[Stmt]:
-    inner = ctx.inner()
-    step = Int(inner.take_integer(), 1, ctx.dice.randint(2, 5))
-    inner.symbols.append(step)
-    inner.trips *= step.high
-    body = top_level(inner, 1, 3) + statements.swap_pointers(inner)
-    return [close_loop(ctx, f"{step} = 1, {step.high}", body)]
-
-
-def top_level(ctx: Context, least: int = 1, most: int = 2) -> list[Stmt]:
-    """Code outside every loop but a time loop."""
-    made: list[Stmt] = []
-    for _ in range(ctx.dice.randint(least, most)):
-        made += ctx.dice.weighted(
-            (10 if ctx.arrays else 0, parallel_nest),
-            (5 if ctx.arrays else 0, affine_nest),
-            (1.5, statements.array_statement),
-            (0.7, statements.forall),
-            (2.5 if ctx.nesting == 0 else 0, time_loop),
-            (1, call),
-            (0.5, statements.set_integer),
-            (0.5, statements.set_temporary),
-            (0.5, statements.store),
-        )(ctx)
-    return made

@@ -70,6 +70,7 @@ class World:
     top: int  # the usual extent of an array and most trips of a loop
     habits: bool  # overlap arguments and overrun columns, which only -O0 keeps as written
     may_stop: bool
+    dense: bool  # mostly affine nests with dead scalars, as the scheduler likes them
     module: Routine
     commons: list[tuple[str, Var]] = field(default_factory=list)
     shared_integers: set[str] = field(default_factory=set)  # in COMMON or the module

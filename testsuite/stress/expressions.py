@@ -54,7 +54,7 @@ def affine_subscripts(ctx: Context, var: Var) -> list[Int]:
     dice, rank = ctx.dice, len(var.shape)
     pool = ctx.indices + [dice.choice(ctx.indices + [Int.of(1)])] * (rank - len(ctx.indices))
     chosen = dice.sample(range(len(pool)), rank)
-    if dice.chance(0.85 if len(pool) == rank else 0.3):
+    if dice.chance(0.92 if len(pool) == rank else 0.3):
         chosen.sort(reverse=True)
     return [
         bounds.fit(pool[position] + dice.choice(ctx.offsets)) or Int.of(bounds.low)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from blocks import top_level
 from context import Context, Dice, Routine, World
+from nests import top_level
 from storage import Homes, declare_commons
 from tree import FILES, Case, Printer, Stmt
 from values import Bounds, Int, Type, Var
@@ -15,7 +15,8 @@ TABLE_KINDS = 5  # see fill_table in support.f90
 
 def array_shape(world: World) -> tuple[Bounds, ...]:
     dice, top = world.dice, world.top
-    rank = dice.weighted((3, 1), (2, 0), (6, 2), (1.5 if top <= 40 else 0, 3))
+    long, cubes = (0 if world.dense else 2), (1.5 if top <= 40 else 0)
+    rank = dice.weighted((3, 1), (long, 0), (12 if world.dense else 6, 2), (cubes, 3))
     if rank == 0:
         return (Bounds(dice.choice((1, 1, -5)), dice.choice((3 * top, (top + 4) ** 2))),)
     bounds = dice.choice((Bounds(1, top), Bounds(1, top), Bounds(0, top + 1), Bounds(-2, top + 3)))
@@ -71,6 +72,7 @@ def kernel_context(homes: Homes, symbols: Symbols) -> Context:
     double: list[Type] = ["real*8"]
     types = double * 12 + ["real", "integer"]
     vector = (Bounds(1, top),)
+    live = 0.05 if world.dense else 0.4
     return Context(
         world,
         homes.kernel,
@@ -82,8 +84,8 @@ def kernel_context(homes: Homes, symbols: Symbols) -> Context:
             for _ in range(dice.randint(3, 6))
         ],
         tables=[table() for _ in range(2)],
-        works=[array("w", "real*8", (Bounds(1, top + dice.randint(0, 1)),), 0.35) for _ in "12"],
-        temporaries=several("t", ["real*8", "real*8", dice.choice(types[-3:-1])], 0.4),
+        works=[array("w", "real*8", (Bounds(1, top + dice.randint(0, 1)),), live) for _ in "12"],
+        temporaries=several("t", ["real*8", "real*8", dice.choice(types[-3:-1])], live),
         totals=several("s", ["real*8", "integer", dice.choice([*types[-3:], "logical"])], 0.9)
         + [array("h", dice.choice(types[-3::2]), vector, 0.9)],
         free_integers=[loop_variable(homes) for _ in range(7)],
@@ -100,7 +102,7 @@ def loop_variable(homes: Homes) -> str:
     else:
         homes.declare(homes.kernel, var)
     homes.kernel.prepare(var.name, f"{var.name} = 0")
-    if world.dice.chance(0.2):
+    if world.dice.chance(0.02 if world.dense else 0.2):
         homes.kernel.finish.append(Stmt(f"call hash_i([{var.name}], 1)", owner=var.name))
     return var.name
 
@@ -108,7 +110,9 @@ def loop_variable(homes: Homes) -> str:
 def make_case(seed: int, position: int, habits: bool, may_stop: bool) -> Case:
     dice, name = Dice(f"{seed}/{position}"), f"case{position}"
     top = dice.weighted((3, 7), (4, 12), (3, 19), (2, 37), (1, 70), (0.5, 131))
-    world = World(dice, name, top, habits, may_stop, Routine("module", f"{name}_data"))
+    dense = dice.chance(0.4)
+    top = max(top, dice.choice((7, 19, 37))) if dense else top
+    world = World(dice, name, top, habits, may_stop, dense, Routine("module", f"{name}_data"))
     driver, kernel = world.routine("subroutine", name), world.routine("subroutine", f"{name}_k")
     site = dice.weighted((4, "kernels"), (1, "main"), (2, "module"), (1, "internal"))
     if site == "internal":

@@ -5,10 +5,11 @@
  * told of the synchronization inside libgomp, which it cannot see. */
 #include <omp.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <unistd.h>
 
-enum { COUNTERS = 4093, DELAYS_FOR_EACH = 48 };
+enum { COUNTERS = 4093, DELAYS_FOR_EACH = 48, REGIONS_IN_FULL = 4000, REGIONS_FOR_EACH_TEAM = 31 };
 
 typedef void Code(void *);
 typedef void Parallel(Code *code, void *data, unsigned threads, unsigned flags);
@@ -77,11 +78,14 @@ static void run_region(void *argument)
     release(&finished);
 }
 
+/* A program that forks thousands of times mostly runs alone from then on. */
 void wrap_parallel(Code *code, void *data, unsigned threads, unsigned flags)
 {
+    static _Thread_local unsigned count;
     Region region = {code, data};
+    bool is_spared = ++count > REGIONS_IN_FULL && count % REGIONS_FOR_EACH_TEAM;
     release(&started);
-    real_parallel(run_region, &region, threads, flags);
+    real_parallel(run_region, &region, is_spared ? 1 : threads, flags);
     acquire(&finished);
 }
 
