@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# PRECISIONS may name fewer of the four test suites.
-read -ra precisions <<<"${PRECISIONS:-single double complex complex16}"
+precisions=(single double complex complex16)
 
 build() {
     cp make.inc.example make.inc
-    make FC="$FC" blaslib lapacklib tmglib
-    make -C TESTING/LIN FC="$FC" "${precisions[@]}"
-    make -C TESTING/EIG FC="$FC" "${precisions[@]}"
+    for part in BLAS/SRC SRC TESTING/{MATGEN,LIN,EIG}; do
+        for precision in "${precisions[@]}"; do
+            make -C "$part" FC="$FC" "$precision"
+        done
+    done
 }
 
 exercise() {
