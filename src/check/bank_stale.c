@@ -28,6 +28,7 @@ typedef struct Finder {
     bool *compacts, *moves_work; /* by unit id */
 
     const Unit *unit;
+    Arena *scratch; /* lasts for that unit */
     SymbolList variables;
 } Finder;
 
@@ -38,7 +39,7 @@ static const ReferenceList *references_of(const Finder *finder, const Stmt *stmt
 
 static int position_of(const Finder *finder, const Expr *expr)
 {
-    for (int i = 0; expr && expr->kind == EXPR_NAME && i < finder->variables.count; i++)
+    for (int i = 0; expr->kind == EXPR_NAME && i < finder->variables.count; i++)
         if (finder->variables.items[i] == expr->symbol)
             return i;
     return -1;
@@ -158,7 +159,7 @@ static void forget_what_call_sets(const Finder *finder, const Expr *call, Holdin
         if (summary_use(summary, finder->variables.items[i]) & USE_WRITE)
             state[i] = (Holding){0};
     VEC_EACH (arg, call->args)
-        if (position_of(finder, *arg) >= 0)
+        if (*arg && position_of(finder, *arg) >= 0)
             state[position_of(finder, *arg)] = (Holding){0};
 }
 
@@ -177,7 +178,8 @@ static void execute(const Finder *finder, const Stmt *stmt, Holding *state)
             apply_call(finder, stmt, expr, &state[i]);
         if (!bank_routine(expr))
             forget_what_call_sets(finder, expr, state);
-        else if ((position = position_of(finder, bank_argument(expr, 'K'))) >= 0)
+        else if (bank_argument(expr, 'K') &&
+                 (position = position_of(finder, bank_argument(expr, 'K'))) >= 0)
             state[position] = result_of(expr);
     }
 }
@@ -204,7 +206,7 @@ static bool flow_to(const Finder *finder, const Stmt *stmt, int next, const Hold
 static void propagate(const Finder *finder, const FlowGraph *graph, Holding *states)
 {
     size_t width = (size_t)finder->variables.count;
-    g_autofree Holding *state = g_new(Holding, width);
+    Holding *state = ARENA_ARRAY(finder->scratch, Holding, width);
 
     for (bool again = true; again;) {
         again = false;
@@ -222,7 +224,7 @@ static void propagate(const Finder *finder, const FlowGraph *graph, Holding *sta
 /* The integer variables in the statement's subscripts of /BCS/. */
 static ExprList subscript_variables(const Finder *finder, const Stmt *stmt)
 {
-    Arena *arena = finder->use->checker->arena;
+    Arena *arena = finder->scratch;
     ReferenceList inside = {0};
     ExprList names = {0};
 
@@ -258,18 +260,18 @@ static void check_unit(Finder *finder)
 {
     const Unit *unit = finder->unit;
 
-    finder->variables.count = 0;
+    finder->variables = (SymbolList){0};
     VEC_EACH (stmt, unit->statements) {
         ExprList names = subscript_variables(finder, *stmt);
         VEC_EACH (name, names)
             if (position_of(finder, *name) < 0)
-                VEC_PUSH(finder->use->checker->arena, &finder->variables, (*name)->symbol);
+                VEC_PUSH(finder->scratch, &finder->variables, (*name)->symbol);
     }
     size_t width = (size_t)finder->variables.count;
     if (!width)
         return;
     const FlowGraph *graph = flow_graph_of(finder->use->checker->analysis, unit);
-    g_autofree Holding *states = g_new0(Holding, (graph->exit + 1) * width);
+    Holding *states = ARENA_ARRAY(finder->scratch, Holding, (graph->exit + 1) * width);
     propagate(finder, graph, states);
     VEC_EACH (stmt, unit->statements)
         report_uses(finder, *stmt, states + (*stmt)->index * width);
@@ -304,7 +306,9 @@ void bank_check_stale_indices(const BankUse *use)
     bank_add_callers(use, finder.moves_work);
     VEC_EACH (unit, *units) {
         finder.unit = *unit;
+        finder.scratch = arena_new();
         if (!(*unit)->unreadable)
             check_unit(&finder);
+        arena_free(finder.scratch);
     }
 }

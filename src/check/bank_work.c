@@ -186,8 +186,8 @@ static void check_lifetime(const WorkIndex *index, const BankCall *call)
 {
     Checker *checker = index->use->checker;
     const FlowGraph *graph = flow_graph_of(checker->analysis, call->unit);
-    g_autofree bool *drops = g_new0(bool, graph->exit + 1);
-    g_autofree bool *reached = g_new0(bool, graph->exit + 1);
+    bool *drops = ARENA_ARRAY(checker->arena, bool, graph->exit + 1);
+    bool *reached = ARENA_ARRAY(checker->arena, bool, graph->exit + 1);
     bool should_drop = find_drops(index, call->unit, drops) && call->unit->kind != UNIT_PROGRAM;
 
     find_lifetime(call, graph, drops, reached);
@@ -215,7 +215,7 @@ static void check_index(WorkIndex *index)
     const BankUse *use = index->use;
     Checker *checker = use->checker;
     BankPlace place = index->creation->place;
-    g_autofree bool *droppers = g_new0(bool, checker->analysis->program->units.count);
+    bool *droppers = ARENA_ARRAY(checker->arena, bool, checker->analysis->program->units.count);
     bool dropped = false;
 
     VEC_EACH (call, use->calls)
@@ -234,7 +234,6 @@ static void check_index(WorkIndex *index)
     check_passing(index);
     check_settings(index);
     check_naming(index);
-    index->droppers = NULL;
 }
 
 static void add_mentions(const BankUse *use, const Unit *unit, WorkIndexList indices)

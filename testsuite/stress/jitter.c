@@ -4,7 +4,6 @@
  * woke. So pieces and threads start late by varying amounts. ThreadSanitizer, if present, is also
  * told of the synchronization inside libgomp, which it cannot see. */
 #include <omp.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <unistd.h>
@@ -60,11 +59,10 @@ static void release(char *object)
 /* Only the first few times, or a loop inside another would take seconds. */
 static void delay(Code *code)
 {
-    static _Atomic unsigned counts[COUNTERS];
+    static unsigned counts[COUNTERS];
     if (omp_get_num_threads() == 1)
         return;
-    unsigned count =
-        atomic_fetch_add_explicit(&counts[(uintptr_t)code % COUNTERS], 1, memory_order_relaxed);
+    unsigned count = __atomic_fetch_add(&counts[(uintptr_t)code % COUNTERS], 1, __ATOMIC_RELAXED);
     if (count < DELAYS_FOR_EACH)
         usleep(omp_get_thread_num() == 0 ? 300 : count * 37 % 100);
 }
