@@ -25,6 +25,9 @@ typedef enum KapokRole {
     KAPOK_LAST = 4,       /* but the last piece has the original */
     KAPOK_SCRATCH = 8,    /* each thread has room; there is no original */
     KAPOK_PER_PIECE = 16, /* the address is that of one copy for each piece, side by side */
+    /* All threads share room, with no original. What it holds lasts into the next fork if that has
+     * the same table; such a fork cannot fail. */
+    KAPOK_SHARED_SCRATCH = 32,
 } KapokRole;
 
 /* One for each further argument of a kernel, which touches the bytes from `low` up to `high`.

@@ -41,7 +41,8 @@ bool kapok_arguments_overlap(const Arguments *arguments)
     for (int one = 0; one < arguments->count; one++)
         for (int other = 0; arguments->table[one].rivals && other < arguments->count; other++)
             if (other != one && arguments->table[one].rivals >> other % KAPOK_RIVAL_BITS & 1 &&
-                !(arguments->table[other].roles & (KAPOK_SCRATCH | KAPOK_PER_PIECE)) &&
+                !(arguments->table[other].roles &
+                  (KAPOK_SCRATCH | KAPOK_SHARED_SCRATCH | KAPOK_PER_PIECE)) &&
                 ranges_overlap(arguments, one, other))
                 return true;
     return false;
@@ -85,6 +86,29 @@ bool kapok_arguments_make_own(const Arguments *shared, Arguments *own, int level
             memcpy(copy, original, (size_t)(argument->high - argument->low));
         own->addresses[i + 1] = rebased(copy, argument->low);
         room += room_for(argument, alone);
+    }
+    return room || !size;
+}
+
+static size_t shared_room_for(const KapokArgument *argument)
+{
+    return argument->roles & KAPOK_SHARED_SCRATCH
+               ? ((size_t)argument->high / CACHE_LINE + 3) * CACHE_LINE
+               : 0;
+}
+
+bool kapok_arguments_make_shared(Arguments *arguments, int level)
+{
+    size_t size = 0;
+
+    for (int i = 0; i < arguments->count; i++)
+        if (__builtin_add_overflow(size, shared_room_for(&arguments->table[i]), &size))
+            return false;
+    char *room = size ? kapok_shared_bank(level, size) : NULL;
+    for (int i = 0; room && i < arguments->count; i++) {
+        if (shared_room_for(&arguments->table[i]))
+            arguments->addresses[i + 1] = room;
+        room += shared_room_for(&arguments->table[i]);
     }
     return room || !size;
 }

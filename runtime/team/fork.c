@@ -259,6 +259,7 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     for (int piece = 0; fork.in_order && piece < pieces->count; piece++)
         atomic_init(&fork.finished[piece], false);
     job->done = !kapok_arguments_overlap(&arguments) &&
+                kapok_arguments_make_shared(&arguments, fork.level) &&
                 (job->manner & KAPOK_DIRECTS ? direct(&fork) : run(&fork, job));
 }
 SECOND_NAME(kapok_fork_);

@@ -28,6 +28,8 @@ bool kapok_arguments_overlap(const Arguments *arguments);
 /* Gives the calling thread its own copies, from the work bank of that nesting level. A thread
  * that is `alone` keeps the originals. Fails if memory is short. */
 bool kapok_arguments_make_own(const Arguments *shared, Arguments *own, int level, bool alone);
+/* Finds room for shared scratch. Fails if memory is short. */
+bool kapok_arguments_make_shared(Arguments *arguments, int level);
 /* Points `own` at what belongs to that piece. */
 void kapok_arguments_select(const Arguments *shared, Arguments *own, int64_t piece, bool is_last);
 void kapok_arguments_call(const Arguments *own, KapokKernel *kernel);
@@ -37,6 +39,8 @@ bool kapok_keys_are_distinct(const int64_t *keys, int64_t count);
 
 /* work_bank.c: memory of the calling thread, kept until it asks again at that level; or NULL. */
 char *kapok_work_bank(int level, size_t size);
+/* The same from a second set of banks, which the thread lends to its team. */
+char *kapok_shared_bank(int level, size_t size);
 
 /* pace.c: whether a loop gains from a team, learnt by timing it both ways now and then. */
 

@@ -10,9 +10,9 @@ typedef struct WorkBank {
     size_t size;
 } WorkBank;
 
-static _Thread_local WorkBank banks[LEVELS];
+static _Thread_local WorkBank own_banks[LEVELS], shared_banks[LEVELS];
 
-char *kapok_work_bank(int level, size_t size)
+static char *reserve(WorkBank *banks, int level, size_t size)
 {
     if (level >= LEVELS || size > PTRDIFF_MAX)
         return NULL;
@@ -24,4 +24,14 @@ char *kapok_work_bank(int level, size_t size)
         bank->size = bank->memory ? size : 0;
     }
     return bank->memory;
+}
+
+char *kapok_work_bank(int level, size_t size)
+{
+    return reserve(own_banks, level, size);
+}
+
+char *kapok_shared_bank(int level, size_t size)
+{
+    return reserve(shared_banks, level, size);
 }

@@ -105,6 +105,8 @@ static const Value *bound_of_object(Walk *walk, const Object *object, AtomKind k
         return value_constant(walk->values, constant);
     const Value *actual = value_atom(
         walk->values, (Atom){kind, .number = dimension, .object = object, .computable = true});
+    if (declared && object->leaf->generated)
+        return trace_evaluate(walk->trace, declared);
     if (!declared || object->leaf->shape == SHAPE_ASSUMED || object->path ||
         !is_only_arithmetic(declared, walk->top.unit))
         return actual;

@@ -13,6 +13,8 @@ bool object_is_live_after(const Trace *trace, const Object *object)
 {
     const Stmt *last = trace->request.last;
 
+    if (object->root->generated)
+        return false;
     return !last->source || object->path ||
            live_after(trace->analysis, trace->request.unit, last, object->root);
 }

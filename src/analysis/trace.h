@@ -161,6 +161,9 @@ typedef struct Trace {
     StmtList error_branches;   /* the first statements of blocks that end in a STOP */
     /* By object id, for the region's first loop: each iteration surely sets this scalar. */
     const bool *always_set;
+    /* Set by one who knows better than the loops tell: the work of a region that is one loop with
+     * equal iterations. */
+    const Value *even_work;
     struct Walk *walk;
 } Trace;
 

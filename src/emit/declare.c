@@ -36,6 +36,8 @@ void declare_originals(Scribe *scribe, Lines *lines)
 /* A large array that was static goes to the heap, not to a thread's stack. */
 static bool moves_to_heap(const Symbol *symbol)
 {
+    if (symbol->generated)
+        return symbol->rank;
     return symbol->is_static && !symbol->initialized && symbol->shape == SHAPE_EXPLICIT &&
            symbol->size > LARGEST_ON_STACK;
 }

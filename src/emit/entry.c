@@ -105,7 +105,7 @@ static void declare_parameter(Entry *entry, const Parameter *parameter)
     const Symbol *root = parameter->object->root;
     const char *name = entry_name(entry, parameter->object, "");
 
-    if (parameter->reach == REACH_HOST)
+    if (parameter->reach == REACH_HOST || (parameter->reach == REACH_OWN && !root->rank))
         lines_add(entry->declarations, "%s", flat_declaration(entry, parameter, "*"));
     if (parameter->reach == REACH_COMMON)
         declare_common(entry, parameter);
@@ -185,6 +185,21 @@ static int roles_of_original(const Variable *variable)
            (variable->last_value ? KAPOK_LAST : 0);
 }
 
+static bool is_temporary(const Parameter *parameter)
+{
+    return parameter->reach == REACH_OWN && parameter->object->leaf->rank;
+}
+
+static const char *temporary_row(Entry *entry, const Object *object)
+{
+    const Value *last =
+        object_offset(entry->generator->outline->trace->values, object, object->upper);
+
+    return arena_printf(entry->printer.arena, "%d_8, 0_8, %" PRId64 "*(%s + 1), 0_8, 0_8",
+                        KAPOK_SHARED_SCRATCH, object->leaf->type->size,
+                        print_value(&entry->printer, last));
+}
+
 /* NULL if the runtime has nothing to do for it. */
 static const char *table_row(Entry *entry, const Argument *argument)
 {
@@ -195,6 +210,8 @@ static const char *table_row(Entry *entry, const Argument *argument)
 
     switch (argument->kind) {
     case ARGUMENT_ORIGINAL:
+        if (is_temporary(parameter))
+            return temporary_row(entry, parameter->object);
         if (!roles && !parameter->is_rival)
             return NULL;
         return arena_printf(arena, "%d_8, %s, %" PRId64 "_8, %" PRId64 "_8", roles,
@@ -216,7 +233,7 @@ static const char *table_row(Entry *entry, const Argument *argument)
 
 static const char *actual_for(const Entry *entry, const Argument *argument)
 {
-    if (argument->kind >= ARGUMENT_TERMS)
+    if (argument->kind >= ARGUMENT_TERMS || is_temporary(argument->parameter))
         return "kapok_table";
     return entry_name(entry, argument->parameter->object,
                       argument->kind == ARGUMENT_PART   ? "part"
@@ -253,9 +270,16 @@ static void write_fork(Entry *entry)
     }
     lines_add(entry->declarations, "integer(8) :: kapok_table(5, %d)", count + 1);
     lines_add(lines, "kapok_run => %s", fork);
+    const ArrayRun *run = generator->outline->run;
+    if (run && run->phase)
+        lines_open(lines, "do %s = 1, %d",
+                   entry_name(entry, trace_find_symbol(generator->outline->trace, run->phase), ""),
+                   run->phases);
     lines_add(lines, "call kapok_run(%s_kernel, %s)", generator->name,
               comma_joined(generator->arena, "kapok_job, kapok_pieces, kapok_table", actuals));
     lines_add(lines, "if (kapok_job(4) == 0) return");
+    if (run && run->phase)
+        lines_close(lines, "end do");
 }
 
 static int manner_of(const Outline *outline)
@@ -274,7 +298,8 @@ static void write_tests(Entry *entry)
     const Generator *generator = entry->generator;
     const Outline *outline = generator->outline;
     Values *values = outline->trace->values;
-    const Loop *loop = outline->first == outline->last ? outline->trace->loops.items[0] : NULL;
+    const Loop *loop =
+        outline->facts || outline->first == outline->last ? outline->trace->loops.items[0] : NULL;
     Lines *lines = entry->printer.lines;
 
     if (loop)

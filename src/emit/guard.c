@@ -9,6 +9,9 @@ enum { WORK_PER_PACKED_ELEMENT = 40 };
 
 const char *host_name(HostPrinter *host, const Object *object)
 {
+    if (object->root->generated)
+        return arena_printf(host->printer.arena, "(%s)",
+                            print_expr(&host->printer, object->root->value));
     return object->designator ? print_expr(&host->printer, object->designator) : object->root->name;
 }
 
@@ -150,6 +153,21 @@ static void test_work(Guard *guard)
         open_test(guard, print_condition(&guard->host.printer, enough));
 }
 
+static const char *copy_name(const Guard *guard, const Object *object)
+{
+    return arena_printf(guard->generator->arena, "%s_%d", guard->generator->name, object->id);
+}
+
+/* The results of reductions stay in their copies. */
+static const char *sequel_hook(Printer *printer, const Expr *expr)
+{
+    const Guard *guard = (Guard *)printer;
+
+    if (expr->kind != EXPR_NAME || !expr->symbol || !expr->symbol->generated)
+        return NULL;
+    return copy_name(guard, trace_find_symbol(guard->generator->outline->trace, expr->symbol));
+}
+
 /* A scalar goes as a copy where it can, so that the compiler may keep it in a register. */
 static const char *actual_for(Guard *guard, const Parameter *parameter)
 {
@@ -164,10 +182,11 @@ static const char *actual_for(Guard *guard, const Parameter *parameter)
     if (object->path || object->root->is_static || object->root->dummy ||
         object->root->unit != guard->generator->outline->unit)
         return name;
-    const char *copy = arena_printf(arena, "%s_%d", guard->generator->name, object->id);
+    const char *copy = copy_name(guard, object);
     lines_add(guard->declarations, "%s :: %s", print_type(arena, object->leaf->type, NULL), copy);
     lines_add(guard->host.printer.lines, "%s = %s", copy, name);
-    lines_add(guard->copy_back, "%s = %s", name, copy);
+    if (!object->root->generated)
+        lines_add(guard->copy_back, "%s = %s", name, copy);
     return copy;
 }
 
@@ -199,6 +218,8 @@ static void write_call(Guard *guard, const char *skip)
     }
     open_test(guard, arena_printf(arena, "%s(%s)", entry, actuals));
     lines_append(lines, guard->copy_back);
+    guard->host.printer.expr_hook = sequel_hook;
+    print_block(&guard->host.printer, outline->run ? outline->run->sequel : NULL);
     lines_add(lines, "%s", skip);
 }
 
@@ -217,6 +238,8 @@ void write_guard(Generator *generator, Edits *edits, int label, Lines *declarati
         lines_add(before, "continue");
         edits_remove_label(edits, outline->first->source);
     }
+    if (outline->run && outline->run->condition)
+        open_test(&guard, print_expr(&guard.host.printer, outline->run->condition));
     test_work(&guard);
     VEC_EACH (parameter, outline->parameters)
         if (parameter->reach == REACH_HOST)

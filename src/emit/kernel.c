@@ -196,7 +196,7 @@ static void write_piece(Scribe *scribe)
     VEC_EACH (parameter, outline->parameters)
         start_variable(scribe, parameter);
     catch_up(scribe);
-    lines_locate(printer->lines, stmt_position(outline->first));
+    lines_locate(printer->lines, stmt_position(loop->stmt));
     if (!loop->stmt->name && loop_wants_vector_hint(outline->trace, loop->stmt))
         lines_directive(printer->lines, "gcc$", "vector");
     const char *first = variable_after(scribe, "kapok_piece(1)");

@@ -74,6 +74,8 @@ static const Value *or_guess(Values *values, const Value *cost)
 
 const Value *cost_of_loop(const Trace *trace, const Loop *loop)
 {
+    if (trace->even_work)
+        return trace->even_work;
     return or_guess(trace->values, whole_cost(trace->values, loop, 1));
 }
 
@@ -81,6 +83,8 @@ const Value *cost_of_iteration(const Trace *trace, const Loop *loop, const Value
 {
     Values *values = trace->values;
 
+    if (trace->even_work)
+        return value_constant(values, 1);
     return or_guess(values,
                     value_substitute(values, iteration_cost(values, loop, 1), loop->index, index));
 }

@@ -204,6 +204,8 @@ static Reach reach_of(const Outline *outline, const Object *object)
 
     if (object->leaf->type->polymorphic || !outline_can_declare(outline, object->leaf->type))
         return REACH_NONE;
+    if (root->generated && !root->value)
+        return REACH_OWN;
     if (outline_host_can_name(outline, object))
         return REACH_HOST;
     if (storage && storage->common && !storage->binding_label && storage->size != SIZE_UNKNOWN &&

@@ -2,7 +2,7 @@
 #ifndef KAPOK_PLAN_OUTLINE_H
 #define KAPOK_PLAN_OUTLINE_H
 
-#include "analysis/facts.h"
+#include "arrays/run.h"
 #include "plan/plan.h"
 
 /* How the entry routine comes by a variable. */
@@ -11,6 +11,7 @@ typedef enum Reach {
     REACH_HOST, /* the user's routine passes it */
     REACH_COMMON,
     REACH_MODULE,
+    REACH_OWN, /* Kapok made it: a scalar of the entry routine, or an array in the runtime */
 } Reach;
 
 typedef struct Parameter {
@@ -46,6 +47,7 @@ typedef struct Outline {
 
     /* Either the iterations of one loop are shared out as they are, */
     const LoopFacts *facts;
+    const ArrayRun *run; /* if that loop was made from array statements */
     /* or the region is restructured. */
     const struct Schedule *schedule;
 } Outline;
@@ -82,6 +84,10 @@ Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options
 /* Says how a loop of a restructured nest is run. The nest's own loop comes with the status that it
  * would have had otherwise. */
 void outline_describe_loop(const Outline *outline, Arena *arena, LoopPlan *plan);
+
+/* array_outline.c: of the longest run of array statements. A refusal's text goes to `arena`. */
+Outline *outline_of_arrays(ArrayRequest request, const PlanOptions *options, Arena *arena,
+                           Blocker *refusal);
 
 /* clones.c. Returns why some callee can be neither called nor copied, or NULL. */
 const char *outline_choose_clones(Outline *outline);

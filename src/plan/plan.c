@@ -126,6 +126,8 @@ static const char *name_of_class(const Variable *variable)
 
     switch (variable->category) {
     case CLASS_PRIVATE:
+        if (variable->object->root->generated)
+            return NULL;
         return scalar ? "private" : "private-array";
     case CLASS_INDUCTION:
         return variable->induction->atom ? "nested-counter" : "induction";
@@ -166,13 +168,20 @@ static void name_transformations(const Planning *planning, LoopPlan *plan)
 
 static void describe_parallel(const Planning *planning, LoopPlan *plan)
 {
-    g_autoptr(GString) text = g_string_new("threads share its iterations");
+    const ArrayRun *run = plan->outline->run;
+    bool iterates = !run || run->first->kind == STMT_DO_CONCURRENT;
+    g_autoptr(GString) text =
+        g_string_new(iterates ? "threads share its iterations" : "threads share its elements");
 
     VEC_EACH (parameter, plan->outline->parameters) {
         const char *name = name_of_class(parameter->variable);
         if (name && parameter->object != plan->outline->facts->loop->variable)
             g_string_append_printf(text, "; %s %s", name,
                                    object_name(planning->arena, parameter->object));
+    }
+    for (int i = 0; run && i < run->transformations.count; i++) {
+        add_name(planning, plan, kept(planning, run->transformations.items[i]));
+        g_string_append_printf(text, "%s%s", i ? ", " : "; with ", run->transformations.items[i]);
     }
     name_transformations(planning, plan);
     VEC_EACH (name, plan->transformations)
@@ -191,9 +200,15 @@ static const char *why_never_parallel(const Planning *planning, const Stmt *loop
         return "its file has been translated already";
     if (loop->kind == STMT_DO_WHILE)
         return "the number of its iterations is not known when it starts";
-    if (loop->kind == STMT_DO_CONCURRENT)
+    if (loop->kind != STMT_DO && planning->plan->options.annotate_only)
         return "DO CONCURRENT is left to the compiler";
     return site_obstacle(planning->unit, loop, loop, &planning->plan->options);
+}
+
+static bool regroups(const Planning *planning)
+{
+    return planning->plan->options.roundoff ||
+           planning->unit->tree->source->options->associative_math;
 }
 
 static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
@@ -206,9 +221,7 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
 
     if (plan.reason)
         return plan;
-    FactOptions asked = {.regroups = options->roundoff ||
-                                     planning->unit->tree->source->options->associative_math,
-                         .plain_clauses = options->annotate_only};
+    FactOptions asked = {.regroups = regroups(planning), .plain_clauses = options->annotate_only};
     LoopFacts *facts = facts_of_loop(planner->analysis, arena_new(), planning->unit, loop, asked);
     if (facts->advice.serial)
         blocker = (Blocker){"a directive keeps it serial", "remove that directive",
@@ -252,11 +265,92 @@ static bool has_few_trips(const Outline *outline)
     const Value *trips =
         outline->facts ? loop_trips(outline->trace->values, outline->facts->loop) : NULL;
 
+    if (outline->min_work && arrays_suit_loop(outline->unit, outline->first))
+        return !outline->options->annotate_only;
     return outline->min_work && trips && !trips->count && trips->constant < FEW_TRIPS &&
            !outline->trace->request.advice->parallel;
 }
 
 static void plan_block(const Planning *planning, const Stmt *block, bool plans);
+
+/* Array statements */
+
+static bool is_array_statement(const Planning *planning, const Stmt *stmt)
+{
+    bool is_part =
+        stmt->parent && (stmt->parent->kind == STMT_WHERE || stmt->parent->kind == STMT_FORALL ||
+                         stmt->parent->source == stmt->source);
+
+    return !planning->plan->options.annotate_only && !is_part && arrays_is_statement(stmt);
+}
+
+/* A plan for the longest run of statements from `first`, or for that one `alone`. */
+static LoopPlan plan_run(const Planning *planning, const Stmt *first, bool alone)
+{
+    Planner *planner = planning->planner;
+    LoopPlan plan = {planning->unit, first, LOOP_SERIAL,
+                     .reason = why_never_parallel(planning, first)};
+    Blocker blocker;
+
+    if (plan.reason || planner->options.annotate_only)
+        return plan;
+    plan.outline =
+        outline_of_arrays((ArrayRequest){planner->analysis, planning->unit, first, alone,
+                                         regroups(planning), cost_threshold(&planner->options)},
+                          &planning->plan->options, planning->arena, &blocker);
+    if (!plan.outline) {
+        give_reason(planning, &plan, &blocker);
+        return plan;
+    }
+    VEC_PUSH(planner->analysis->arena, &planner->traces, plan.outline->trace);
+    describe_parallel(planning, &plan);
+    return plan;
+}
+
+/* Lists the loops and array statements of a run, the first of which carries its plan. */
+static void list_run(const Planning *planning, const LoopPlan *run)
+{
+    const Stmt *first = run->outline->first;
+
+    for (int index = first->index; index <= run->outline->last->last_index; index++) {
+        const Stmt *stmt = planning->unit->statements.items[index];
+        LoopPlan plan = *run;
+        if (!stmt_is_loop(stmt) && !is_array_statement(planning, stmt))
+            continue;
+        if (stmt != first) {
+            bool inside = first->kind == STMT_DO_CONCURRENT;
+            plan = (LoopPlan){
+                planning->unit, stmt, inside ? LOOP_NESTED : LOOP_PARALLEL,
+                .reason = arena_printf(planning->arena, "%s the parallel loop at line %d",
+                                       inside ? "inside" : "part of", stmt_position(first).line)};
+        }
+        if (stmt->kind == STMT_DO && plan.status == LOOP_PARALLEL &&
+            plan_loop(planning, stmt).status != LOOP_PARALLEL) {
+            plan.status = LOOP_SERIAL;
+            plan.reason = "its iterations keep their order, and threads share the arrays in it";
+        }
+        VEC_PUSH(planning->arena, &planning->plan->loops, plan);
+    }
+}
+
+/* Returns the last statement that it has dealt with, or NULL. */
+static const Stmt *plan_arrays(const Planning *planning, const Stmt *stmt, bool plans)
+{
+    bool is_statement = is_array_statement(planning, stmt);
+    LoopPlan plan = {planning->unit, stmt, .status = LOOP_NESTED};
+
+    if (plans && (is_statement || arrays_suit_loop(planning->unit, stmt)))
+        plan = plan_run(planning, stmt, false);
+    if (plan.outline) {
+        list_run(planning, &plan);
+        return plan.outline->last;
+    }
+    if (!is_statement)
+        return NULL;
+    VEC_PUSH(planning->arena, &planning->plan->loops, plan);
+    plan_block(planning, stmt->body, plans);
+    return stmt;
+}
 
 static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
 {
@@ -266,6 +360,14 @@ static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
     int place = file->loops.count;
     bool inner_is_better = false;
 
+    if (plans && !plan.outline && arrays_fill_loop(planning->unit, loop) &&
+        !arrays_suit_loop(planning->unit, loop)) {
+        LoopPlan run = plan_run(planning, loop, true);
+        if (run.outline) {
+            list_run(planning, &run);
+            return;
+        }
+    }
     VEC_PUSH(planning->arena, &file->loops, plan);
     plan_block(planning, loop->body,
                plans &&
@@ -293,7 +395,10 @@ static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
 static void plan_block(const Planning *planning, const Stmt *block, bool plans)
 {
     STMT_EACH (stmt, block) {
-        if (stmt_is_loop(stmt)) {
+        const Stmt *last = plan_arrays(planning, stmt, plans);
+        if (last) {
+            stmt = last;
+        } else if (stmt_is_loop(stmt)) {
             plan_nest(planning, stmt, plans);
         } else {
             plan_block(planning, stmt->body, plans);

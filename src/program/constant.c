@@ -582,6 +582,8 @@ static bool fold_name(const Folder *folder, const Symbol *symbol, int64_t *value
             *value = folder->loops[i].value;
             return true;
         }
+    if (symbol->generated)
+        return false;
     *value = symbol->details->folded;
     return symbol->details->is_folded;
 }

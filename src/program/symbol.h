@@ -112,6 +112,9 @@ struct Symbol {
     /* One copy for all calls: saved, in COMMON, a module or the main program, or made static by
      * its size or by -fno-automatic. */
     bool is_static : 1;
+    /* Made by Kapok. If it has a `value`, it starts with that as the user's routine works it out.
+     */
+    bool generated : 1;
 
     Storage *storage; /* NULL unless in COMMON or EQUIVALENCE */
     int64_t offset;   /* bytes from the start of `storage` or of the parent type, or SIZE_UNKNOWN */

@@ -1,0 +1,263 @@
+/* The loops of the steps. A shift along the first axis splits its loop in three, so that the long
+ * middle part has plain offsets. */
+#include "arrays/steps.h"
+
+/* Multiples of 64 keep the math library's vectors where the compiler's own loop has them. */
+enum { LONG_STRIP = 1024, SHORT_STRIP = 256, EAGER_STRIP = 4, EAGER_MATH_STRIP = 64 };
+
+typedef struct Group {
+    Lowering *lowering;
+    Step *const *steps;
+    int count;
+} Group;
+
+typedef struct Range {
+    Expr *first, *last;
+} Range;
+
+void nest_choose_slices(Lowering *lowering)
+{
+    const Maker *maker = &lowering->maker;
+    const Step *widest = NULL;
+    bool cuts_math = false;
+
+    VEC_EACH (step, lowering->steps) {
+        if (!widest || (*step)->space.rank > widest->space.rank)
+            widest = *step;
+        cuts_math |= (*step)->calls_math && !(*step)->space.cut;
+    }
+    lowering->slice = make_variable(maker, "slice", make_index_type());
+    lowering->strip_base = make_local(maker, "base", make_index_type());
+    if (!widest || (widest->space.cut && !cuts_math))
+        return;
+    if (!lowering->request->min_work)
+        lowering->strip = cuts_math ? EAGER_MATH_STRIP : EAGER_STRIP;
+    else
+        lowering->strip = cuts_math || widest->space.rank > 1 ? SHORT_STRIP : LONG_STRIP;
+}
+
+static Expr *wrapped(const Maker *maker, const Shift *shift, Expr *moved)
+{
+    Expr *extent = extent_root(shift->extent)->expr, *one = make_index(maker, 1);
+    bool constant = shift->amount->kind == EXPR_INTEGER;
+    Expr *position = moved;
+
+    if (shift->inside)
+        return make_max(maker, one, make_min(maker, moved, extent));
+    if (!constant || shift->amount->value > 0)
+        position =
+            make_intrinsic(maker, "merge", moved->type, make_difference(maker, moved, extent),
+                           position, make_condition(maker, moved, OP_GT, extent));
+    if (!constant || shift->amount->value < 0)
+        position = make_intrinsic(maker, "merge", moved->type, make_sum(maker, moved, extent),
+                                  position, make_condition(maker, moved, OP_LT, one));
+    return position;
+}
+
+static void add_shift(Sequence *body, const Shift *shift, bool at_edge)
+{
+    const Maker *maker = body->maker;
+    Expr *moved = make_sum(maker, shift->from, shift->amount);
+
+    sequence_assign(body, shift->position, at_edge ? wrapped(maker, shift, moved) : moved);
+    if (shift->inside)
+        sequence_assign(body, shift->inside,
+                        at_edge
+                            ? make_condition(maker, make_name(maker, shift->position), OP_EQ, moved)
+                            : make_constant(maker, make_logical_type(), true));
+}
+
+static void add_shifts(const Group *group, Sequence *body, int axis, bool at_edge)
+{
+    for (int i = 0; i < group->count; i++)
+        VEC_EACH (shift, group->steps[i]->shifts)
+            if (shift->axis == axis)
+                add_shift(body, shift, at_edge);
+}
+
+static void add_action(Sequence *body, const Step *step)
+{
+    Sequence masked, tested;
+
+    body->origin = step->origin;
+    if (step->mask) {
+        masked = sequence_open(body, STMT_IF, step->mask);
+        body = &masked;
+    }
+    if (step->test) {
+        tested = sequence_open(body, STMT_IF, step->test);
+        body = &tested;
+    }
+    sequence_add(body, step->target ? STMT_ASSIGN : STMT_CALL, step->target, step->value);
+}
+
+static Range range_of(const Group *group, int axis)
+{
+    const Lowering *lowering = group->lowering;
+    const Maker *maker = &lowering->maker;
+    const Space *space = &group->steps[0]->space;
+    Expr *extent = extent_root(space->extents[axis])->expr;
+    Expr *base = make_name(maker, lowering->strip_base);
+
+    if (axis != space->cut)
+        return (Range){make_index(maker, 1), extent};
+    return (Range){make_offset(maker, base, 1),
+                   make_min(maker, make_offset(maker, base, lowering->strip), extent)};
+}
+
+/* The positions of the first axis that no shift moves past an end; NULLs where all qualify. */
+static Range middle_of(const Group *group)
+{
+    const Maker *maker = &group->lowering->maker;
+    Expr *back = make_index(maker, 0), *ahead = back;
+    Range middle = {0};
+
+    for (int i = 0; i < group->count; i++)
+        VEC_EACH (shift, group->steps[i]->shifts)
+            if (!shift->axis) {
+                back = make_min(maker, back, shift->total);
+                ahead = make_max(maker, ahead, shift->total);
+            }
+    if (back->kind != EXPR_INTEGER || back->value)
+        middle.first = make_difference(maker, make_index(maker, 1), back);
+    if (ahead->kind != EXPR_INTEGER || ahead->value)
+        middle.last =
+            make_difference(maker, extent_root(group->steps[0]->space.extents[0])->expr, ahead);
+    return middle;
+}
+
+static void add_axes(const Group *group, Sequence *body, int axis);
+
+static void add_loop(const Group *group, Sequence *outer, int axis, Range range, bool at_edge)
+{
+    outer->origin = group->steps[0]->origin;
+    Sequence body = sequence_loop(outer, group->lowering->positions[axis], range.first, range.last);
+
+    add_shifts(group, &body, axis, at_edge);
+    add_axes(group, &body, axis - 1);
+}
+
+static void add_innermost(const Group *group, Sequence *body, Range range)
+{
+    const Maker *maker = body->maker;
+    Range middle = middle_of(group);
+
+    if (middle.first) {
+        add_loop(
+            group, body, 0,
+            (Range){range.first, make_min(maker, range.last, make_offset(maker, middle.first, -1))},
+            true);
+        range.first = make_max(maker, range.first, middle.first);
+    }
+    add_loop(
+        group, body, 0,
+        (Range){range.first, middle.last ? make_min(maker, range.last, middle.last) : range.last},
+        false);
+    if (middle.last)
+        add_loop(
+            group, body, 0,
+            (Range){make_max(maker, range.first, make_offset(maker, middle.last, 1)), range.last},
+            true);
+}
+
+/* From `axis` down to the first. */
+static void add_axes(const Group *group, Sequence *body, int axis)
+{
+    const Lowering *lowering = group->lowering;
+
+    if (axis < 0) {
+        for (int i = 0; i < group->count; i++)
+            add_action(body, group->steps[i]);
+    } else if (axis == group->steps[0]->space.cut && !lowering->strip) {
+        sequence_assign(body, lowering->positions[axis], make_name(body->maker, lowering->slice));
+        add_shifts(group, body, axis, true);
+        add_axes(group, body, axis - 1);
+    } else if (axis) {
+        add_loop(group, body, axis, range_of(group, axis), true);
+    } else {
+        add_innermost(group, body, range_of(group, axis));
+    }
+}
+
+static int add_group(Lowering *lowering, Sequence *body, int start)
+{
+    Group group = {lowering, lowering->steps.items + start, 0};
+
+    while (start + group.count < lowering->steps.count && group.steps[group.count]->group == start)
+        group.count++;
+    for (int i = 0; i < group.count; i++)
+        VEC_EACH (shift, group.steps[i]->shifts)
+            if (shift->definition)
+                sequence_assign(body, shift->amount->symbol, shift->definition);
+    add_axes(&group, body, group.steps[0]->space.rank - 1);
+    return start + group.count;
+}
+
+static int add_block(Lowering *lowering, Sequence *body, int place);
+
+static int add_construct(Lowering *lowering, Sequence *outer, int place)
+{
+    const Step *step = lowering->steps.items[place];
+    Sequence body = sequence_open(outer, step->origin->kind, step->value);
+
+    place = add_block(lowering, &body, place + 1);
+    if (lowering->steps.items[place]->kind == STEP_OTHERWISE) {
+        body = sequence_otherwise(&body);
+        place = add_block(lowering, &body, place + 1);
+    }
+    return place + 1;
+}
+
+/* Adds steps up to the end of their block or phase, and returns the place of the next. */
+static int add_block(Lowering *lowering, Sequence *body, int place)
+{
+    int phase = lowering->steps.items[place]->phase;
+
+    while (place < lowering->steps.count) {
+        const Step *step = lowering->steps.items[place];
+        body->origin = step->origin;
+        if (step->kind >= STEP_OTHERWISE || step->phase != phase)
+            break;
+        if (step->kind == STEP_SCALAR)
+            add_action(body, step);
+        place = step->kind == STEP_OPEN       ? add_construct(lowering, body, place)
+                : step->kind == STEP_ELEMENTS ? add_group(lowering, body, place)
+                                              : place + 1;
+    }
+    return place;
+}
+
+static void add_phases(Lowering *lowering, Sequence body)
+{
+    const Maker *maker = &lowering->maker;
+    int place = 0;
+
+    for (int phase = 1; phase < lowering->run->phases; phase++) {
+        body = sequence_open(&body, STMT_IF,
+                             make_condition(maker, make_name(maker, lowering->run->phase), OP_LE,
+                                            make_index(maker, phase)));
+        place = add_block(lowering, &body, place);
+        body = sequence_otherwise(&body);
+    }
+    add_block(lowering, &body, place);
+}
+
+Stmt *nest_of_steps(Lowering *lowering)
+{
+    const Maker *maker = &lowering->maker;
+    Expr *slices = extent_root(lowering->cut)->expr, *strip = make_index(maker, lowering->strip);
+    Stmt *loop = NULL;
+
+    if (lowering->strip)
+        slices = make_quotient(maker, make_offset(maker, slices, lowering->strip - 1), strip);
+    Sequence body = sequence_loop(&(Sequence){maker, lowering->run->first, .tail = &loop},
+                                  lowering->slice, make_index(maker, 1), slices);
+    if (lowering->strip)
+        sequence_assign(
+            &body, lowering->strip_base,
+            make_product(maker, make_offset(maker, make_name(maker, lowering->slice), -1), strip));
+    if (lowering->run->phases > 1)
+        lowering->run->phase = make_variable(maker, "phase", make_index_type());
+    add_phases(lowering, body);
+    return loop;
+}

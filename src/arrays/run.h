@@ -1,0 +1,47 @@
+/* Array statements as one loop that threads can share.
+ *
+ * Each statement of a run is cut along one of its axes, and an iteration of the loop does all the
+ * statements for one slice. That is right exactly if no two iterations meet, which is what the
+ * analysis of loops proves. A statement that overlaps itself is run in phases instead. */
+#ifndef KAPOK_ARRAYS_RUN_H
+#define KAPOK_ARRAYS_RUN_H
+
+#include "analysis/facts.h"
+
+typedef struct ArrayRequest {
+    Analysis *analysis;
+    const Unit *unit;
+    const Stmt *first;
+    bool alone; /* no later statement is to join the first */
+    bool regroups;
+    int64_t min_work;
+} ArrayRequest;
+
+typedef struct ArrayRun {
+    const Stmt *first, *last;
+    /* Of the generated loop. Its trace has an arena of its own, which holds the run too. */
+    LoopFacts *facts;
+    /* The whole loop runs once for each value of `phase` from 1 to `phases`; NULL if just once. */
+    const Symbol *phase;
+    int phases;
+    /* For the user's routine: the condition of a one-line IF, and what finishes a statement from
+     * its reductions. Either may be NULL. */
+    const Expr *condition;
+    const Stmt *sequel;
+    StringList transformations;
+} ArrayRun;
+
+/* Whether a statement works on arrays element by element, or reduces them. Of a one-line IF, it is
+ * asked of the action. */
+bool arrays_is_statement(const Stmt *stmt);
+/* Whether it is a DO that holds only such statements and scalar work. */
+bool arrays_fill_loop(const Unit *unit, const Stmt *stmt);
+/* Whether, besides, they are better to share out than its iterations are. */
+bool arrays_suit_loop(const Unit *unit, const Stmt *stmt);
+
+/* The longest run from `first`; or NULL, with the reason in `arena`. */
+ArrayRun *arrays_find_run(const ArrayRequest *request, Arena *arena, Blocker *refusal);
+/* Accepts NULL. */
+void arrays_discard_run(ArrayRun *run);
+
+#endif
