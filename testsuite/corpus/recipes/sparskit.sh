@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 read_flags+=(-ffixed-line-length-none)
 
+# The compiler's vector EXP would round differently in each build.
 build() {
     cmake -S . -B build -DCMAKE_Fortran_COMPILER="$(command -v "$FC")" \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_Fortran_FLAGS_RELEASE='-O2 -std=legacy'
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_Fortran_FLAGS_RELEASE='-O2 -std=legacy -fno-tree-vectorize'
     make -C build
 }
 
