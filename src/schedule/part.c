@@ -23,7 +23,7 @@ void scheduler_open(Scheduler *scheduler)
     int count = FIRST_GIVEN + scheduler->nest->given.count;
     isl_ctx *isl = isl_ctx_alloc();
 
-    isl_options_set_on_error(isl, ISL_ON_ERROR_WARN);
+    isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
     scheduler->isl = isl;
     scheduler->space = isl_space_set_alloc(isl, count, scheduler->nest->depth);
     for (int i = 0; i < count; i++)
