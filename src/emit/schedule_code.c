@@ -12,7 +12,7 @@ static const char *datum_text(Writer *writer, const Mention *mention)
 {
     Arena *arena = writer->arena;
     const Datum *datum = mention->datum;
-    const Holder *holder = datum->scope ? &writer->holders[datum->id] : NULL;
+    const Holder *holder = writer->holders[datum->id].name ? &writer->holders[datum->id] : NULL;
     const char *name = holder ? holder->name : scribe_original(&writer->scribe, datum->object);
     const char *subscripts = "";
 

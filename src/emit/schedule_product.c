@@ -7,6 +7,8 @@
 
 /* Keeps the columns of a packed operand from sharing cache sets. */
 enum { PADDING = 8 };
+/* Columns that are read side by side while rows are packed. */
+enum { STREAMS = 8 };
 
 static const char *const starts[] = {"kapok_i0", "kapok_j0", "kapok_k0"};
 static const char *const ends[] = {"kapok_i1", "kapok_j1", "kapok_k1"};
@@ -76,7 +78,7 @@ static const char *declare_tile(Writer *writer, const Product *product, const Op
     return writer_variable(writer, scribe_type(&writer->scribe, type),
                            arena_printf(arena, "kapok_tile%d_%d_%d_%dx%d", accumulator->pack,
                                         (int)type->base, type->kind, rows, columns),
-                           arena_printf(arena, "0:%d, 0:%d", rows - 1, columns - 1));
+                           writer->product ? "0:kapok_height - 1, 0:*" : arena_printf(arena, "0:%d, 0:%d", rows - 1, columns - 1));
 }
 
 static void move_registers(Writer *writer, const Operand *accumulator, bool loads)
@@ -110,7 +112,8 @@ static void write_terms(Writer *writer)
     lines_close(writer->lines, "end do");
 }
 
-/* The stride between packed columns is a variable, or the compiler would load them as vectors. */
+/* The compiler must not know the strides between columns. It then makes vectors of each column by
+ * itself, which is the one arrangement that fits in the registers. */
 static const char *write_tile_routine(const Writer *caller, const Product *product)
 {
     Arena *arena = caller->arena;
@@ -121,8 +124,8 @@ static const char *write_tile_routine(const Writer *caller, const Product *produ
     writer_begin(&writer, caller->scribe.generator, caller);
     writer.product = product;
     writer.substitute = in_registers;
-    const char *dummies = comma_joined(arena, writer_integer(&writer, "kapok_count"),
-                                       writer_integer(&writer, "kapok_stride"));
+    const char *dummies = "kapok_count, kapok_stride, kapok_height";
+    lines_add(writer.declarations, "integer(8) :: %s", dummies);
     VEC_EACH (pack, product->packs)
         dummies = comma_joined(
             arena, dummies,
@@ -174,14 +177,14 @@ static void open_tiles(Writer *writer, const Product *product, Side side)
 
 /* Sets the range of terms for which the whole tile is within the bounds. They are convex, so each
  * need only hold at the corner that is worst for it. */
-static void write_term_range(Writer *writer, const Product *product, const LinearList *bounds)
+static void write_term_range(Writer *writer, const Product *product, const LinearList *bounds, Range within)
 {
     Arena *arena = writer->arena;
     const char *first = writer_integer(writer, starts[SIDE_SUM]),
                *last = writer_integer(writer, ends[SIDE_SUM]);
 
-    lines_add(writer->lines, "%s = %s", first, block_end(writer, product, SIDE_SUM, false));
-    lines_add(writer->lines, "%s = %s", last, block_end(writer, product, SIDE_SUM, true));
+    lines_add(writer->lines, "%s = %s", first, within.first);
+    lines_add(writer->lines, "%s = %s", last, within.last);
     VEC_EACH (bound, *bounds) {
         const char *corner[SIDE_SUM];
         for (int side = 0; side < SIDE_SUM; side++)
@@ -258,10 +261,21 @@ static void open_if_rows_are_full(Writer *writer, const Product *product)
                product->tile[SIDE_ROW] - 1);
 }
 
-static void pack_side(Writer *writer, const Product *product, Side side)
+static bool reads_along_terms(const Product *product, Side side)
+{
+    int sum = product->levels[SIDE_SUM], other = product->levels[side == SIDE_ROW ? SIDE_COLUMN : SIDE_ROW];
+
+    VEC_EACH (pack, product->packs)
+        VEC_EACH (mention, pack->action->mentions)
+            if (mention->datum && mention->datum->rank && !(mention_levels(mention) >> other & 1) && mention->subscripts[0].index[sum])
+                return true;
+    return false;
+}
+
+static void pack_terms(Writer *writer, const Product *product, Side side, Range terms)
 {
     open_tiles(writer, product, side);
-    write_term_range(writer, product, &product->used[side]);
+    write_term_range(writer, product, &product->used[side], terms);
     if (side == SIDE_ROW) {
         open_if_rows_are_full(writer, product);
         pack_tile(writer, product, side, false);
@@ -270,6 +284,21 @@ static void pack_side(Writer *writer, const Product *product, Side side)
     pack_tile(writer, product, side, true);
     if (side == SIDE_ROW)
         lines_close(writer->lines, "end if");
+    lines_close(writer->lines, "end do");
+}
+
+/* An operand whose terms lie in different columns is read a few columns at a time. */
+static void pack_side(Writer *writer, const Product *product, Side side)
+{
+    Range terms = {block_end(writer, product, SIDE_SUM, false), block_end(writer, product, SIDE_SUM, true)};
+
+    if (reads_along_terms(product, side) || side == SIDE_COLUMN) {
+        pack_terms(writer, product, side, terms);
+        return;
+    }
+    const char *first = writer_integer(writer, "kapok_e0");
+    lines_open(writer->lines, "do %s = %s, %s, %d", first, terms.first, terms.last, STREAMS);
+    pack_terms(writer, product, side, (Range){first, arena_printf(writer->arena, "min(%s + %d, %s)", first, STREAMS - 1, terms.last)});
     lines_close(writer->lines, "end do");
 }
 
@@ -292,8 +321,12 @@ static void move_tile(Writer *writer, const Product *product, bool loads, bool i
     lines_close(writer->lines, "end do");
 }
 
-static void move_any_tile(Writer *writer, const Product *product, bool loads)
+static void move_any_tile(Writer *writer, const Product *product, bool loads, bool is_rare)
 {
+    if (is_rare) {
+        move_tile(writer, product, loads, true);
+        return;
+    }
     open_if_rows_are_full(writer, product);
     move_tile(writer, product, loads, false);
     lines_divide(writer->lines, "else");
@@ -301,21 +334,48 @@ static void move_any_tile(Writer *writer, const Product *product, bool loads)
     lines_close(writer->lines, "end if");
 }
 
+/* The distance between the columns of a tile, if it can be worked on where it lies; else NULL. */
+static const char *height_in_place(Writer *writer, const Product *product)
+{
+    const Mention *target = action_target(product->accumulators.items[0].action);
+    const Holder *holder = &writer->holders[target->datum->id];
+    int row = product->levels[SIDE_ROW], column = product->levels[SIDE_COLUMN];
+    int rank = holder->name ? holder->rank : target->datum->rank;
+
+    if (product->accumulators.count > 1 || rank < 2 || (holder->name && target->datum->rank))
+        return NULL;
+    for (int d = 0; d < rank; d++) {
+        Linear subscript = holder->name ? linear_index(holder->placement->expansions.items[d].level) : target->subscripts[d];
+        if (subscript.index[row] != (d == 0) || subscript.index[column] != (d == 1))
+            return NULL;
+    }
+    return arena_printf(writer->arena, "size(%s, 1, 8)", holder->name ? holder->name : scribe_original(&writer->scribe, target->datum->object));
+}
+
 static void call_tile_routine(Writer *writer, const Product *product)
 {
     Arena *arena = writer->arena;
-    const char *actuals =
-        arena_printf(arena, "kapok_k1 - kapok_k0 + 1, %s", writer_integer(writer, "kapok_stride"));
+    const char *name = write_tile_routine(writer, product), *height = height_in_place(writer, product);
+    const char *call = arena_printf(arena, "call %s(kapok_k1 - kapok_k0 + 1, kapok_stride, kapok_height", name), *tiles = "";
+    const Operand *first = product->accumulators.items;
 
     VEC_EACH (pack, product->packs)
-        actuals = comma_joined(arena, actuals,
-                               packed_element(writer, product, pack, "0", starts[SIDE_SUM]));
+        call = comma_joined(arena, call, packed_element(writer, product, pack, "0", starts[SIDE_SUM]));
     VEC_EACH (accumulator, product->accumulators)
-        actuals = comma_joined(arena, actuals, declare_tile(writer, product, accumulator));
-    move_any_tile(writer, product, true);
-    lines_add(writer->lines, "kapok_stride = %d", product->blocks[SIDE_SUM].width.most + PADDING);
-    lines_add(writer->lines, "call %s(%s)", write_tile_routine(writer, product), actuals);
-    move_any_tile(writer, product, false);
+        tiles = comma_joined(arena, tiles, declare_tile(writer, product, accumulator));
+    if (height) {
+        lines_open(writer->lines, "if (kapok_i1 - kapok_i0 == %d .and. kapok_j1 - kapok_j0 == %d) then", product->tile[SIDE_ROW] - 1, product->tile[SIDE_COLUMN] - 1);
+        lines_add(writer->lines, "kapok_height = %s", height);
+        lines_add(writer->lines, "%s, %s)", call,
+                  writer_expr(writer, first->action, indices_at(writer, product, starts[SIDE_ROW], starts[SIDE_COLUMN], NULL), first->expr));
+        lines_divide(writer->lines, "else");
+    }
+    move_any_tile(writer, product, true, height);
+    lines_add(writer->lines, "kapok_height = %d", product->tile[SIDE_ROW]);
+    lines_add(writer->lines, "%s, %s)", call, tiles);
+    move_any_tile(writer, product, false, height);
+    if (height)
+        lines_close(writer->lines, "end if");
 }
 
 /* Runs the plain loops for the current tile and those terms, in the block's own windows. */
@@ -348,7 +408,7 @@ static void write_tile(Writer *writer, const Step *step)
     const char *low = block_end(writer, product, SIDE_SUM, false),
                *high = block_end(writer, product, SIDE_SUM, true);
 
-    write_term_range(writer, product, &product->domain);
+    write_term_range(writer, product, &product->domain, (Range){low, high});
     lines_open(writer->lines, "if (kapok_k0 > kapok_k1) then");
     lines_add(writer->lines, "kapok_k0 = %s + 1", high);
     lines_add(writer->lines, "kapok_k1 = %s", high);
@@ -369,6 +429,8 @@ static void write_packed_block(Writer *writer, const Step *step)
 {
     const Product *product = step->product;
 
+    lines_add(writer->lines, "%s = %d", writer_variable(writer, "integer(8), volatile", "kapok_stride", ""), product->blocks[SIDE_SUM].width.most + PADDING);
+    writer_variable(writer, "integer(8), volatile", "kapok_height", "");
     pack_side(writer, product, SIDE_COLUMN);
     open_strips(writer, &product->blocks[SIDE_ROW]);
     pack_side(writer, product, SIDE_ROW);

@@ -29,7 +29,7 @@ static bool has_all_it_needs(Outline *outline, const Nest *nest)
         if (!outline_provide(outline, *value))
             return false;
     VEC_EACH (datum, nest->data)
-        if ((*datum)->users && !(*datum)->scope &&
+        if ((*datum)->users && (!(*datum)->scope || (*datum)->outlives) &&
             !outline_parameter(outline, (*datum)->object)->reach)
             return false;
     VEC_EACH (parameter, outline->parameters)

@@ -3,21 +3,28 @@
  * recurrence along the blocked loop. This is how factorizations and substitutions are blocked. */
 #include "schedule/steps.h"
 
+typedef struct Cut {
+    int level, window;
+    int margin; /* by which the core stays inside the rectangle */
+    bool core_first;
+} Cut;
+
 /* The bounds of the action that hold for every value of the blocked index in the window. When that
  * index chooses the element, only the loops that it is summed over need be made rectangular. */
-static LinearList core_of(const Part *part, const Action *action, int level, int window)
+static LinearList core_of(const Part *part, const Action *action, const Cut *cut)
 {
-    Arena *arena = part->scheduler->arena;
-    unsigned own = 1U << level, moving = mention_levels(part_result(part, action));
+    unsigned own = 1U << cut->level, moving = mention_levels(part_result(part, action));
     unsigned wanted = moving & own ? ~moving : ~own;
     LinearList core = {0};
 
-    VEC_EACH (bound, action->bounds)
-        if (bound->index[level] && (linear_levels(bound) & wanted) > own)
-            VEC_PUSH(arena, &core,
-                     linear_substitute(*bound, level,
-                                       bound->index[level] > 0 ? linear_window_low(window)
-                                                               : linear_window_high(window)));
+    VEC_EACH (bound, action->bounds) {
+        if (!bound->index[cut->level] || (linear_levels(bound) & wanted) <= own)
+            continue;
+        Linear end = bound->index[cut->level] > 0 ? linear_window_low(cut->window) : linear_window_high(cut->window);
+        Linear form = linear_substitute(*bound, cut->level, end);
+        form.constant -= cut->margin;
+        VEC_PUSH(part->scheduler->arena, &core, form);
+    }
     return core;
 }
 
@@ -55,17 +62,17 @@ static Part *settle(Part *part)
     return settled;
 }
 
-static Step *run_in_two(const Part *block, int level, int window, bool core_first)
+static Step *run_in_two(const Part *block, const Cut *cut)
 {
     Part *core = part_copy(block), *rest = part_copy(block);
 
     core->actions = part_heavy(block);
     ACTION_EACH (action, block->nest, core->actions) {
-        LinearList bounds = core_of(block, action, level, window);
+        LinearList bounds = core_of(block, action, cut);
         part_keep(core, action, &bounds);
         part_remove(rest, action, &bounds);
     }
-    if (!separate(block, core, rest, core_first))
+    if (!separate(block, core, rest, cut->core_first))
         return NULL;
     core = settle(core);
     rest = settle(rest);
@@ -73,15 +80,15 @@ static Step *run_in_two(const Part *block, int level, int window, bool core_firs
     if (!fast || !fast->changes)
         return NULL;
     Step *slow = strategy_best(rest), *step = step_new(block, STEP_SEQUENCE);
-    step_add(step, core_first ? fast : slow);
-    step_add(step, core_first ? slow : fast);
+    step_add(step, cut->core_first ? fast : slow);
+    step_add(step, cut->core_first ? slow : fast);
     return step;
 }
 
 static bool is_triangular(const Part *part, const Loop *loop)
 {
     ACTION_EACH (action, part->nest, part_heavy(part))
-        if (!core_of(part, action, loop->depth - 1, 0).count)
+        if (!core_of(part, action, &(Cut){.level = loop->depth - 1}).count)
             return false;
     return true;
 }
@@ -96,9 +103,9 @@ static Step *block_loop(const Part *part, const Axis *axis, const Loop *loop)
     if (!step)
         return NULL;
     block->blocked = loop;
-    Step *body = run_in_two(block, level, step->strips.window, true);
-    if (!body)
-        body = run_in_two(block, level, step->strips.window, false);
+    Step *body = NULL;
+    for (int attempt = 0; !body && attempt < 4; attempt++)
+        body = run_in_two(block, &(Cut){level, step->strips.window, attempt / 2, attempt % 2 == 0});
     if (!body)
         return NULL;
     step_add(step, body);

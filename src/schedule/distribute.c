@@ -1,7 +1,14 @@
 #include "schedule/steps.h"
 
-/* By action: the actions that must not run before it has, itself included. Those that share a
- * fleeting temporary stay together. */
+/* A temporary between components needs a copy for each iteration of its scope. */
+static bool binds_its_users(const Part *part, const Datum *datum)
+{
+    unsigned whole_loops = datum->scope ? ((1U << datum->scope->depth) - 1) & ~part->cut_levels : 0;
+
+    return datum_is_fleeting(part->nest, datum) || __builtin_popcount(whole_loops) + (datum->rank > 0) > 1;
+}
+
+/* By action: the actions that must not run before it has, itself included. */
 static void find_successors(const Part *part, ActionSet *successors)
 {
     const Nest *nest = part->nest;
@@ -10,7 +17,7 @@ static void find_successors(const Part *part, ActionSet *successors)
         successors[action->id] = BIT(action->id);
     VEC_EACH (dependence, part->dependences) {
         successors[dependence->source->id] |= BIT(dependence->sink->id);
-        if (datum_is_fleeting(nest, dependence->to->datum))
+        if (binds_its_users(part, dependence->to->datum))
             successors[dependence->sink->id] |= BIT(dependence->source->id);
     }
     ACTION_EACH (middle, nest, part->actions)

@@ -22,9 +22,10 @@ typedef struct Datum {
     const Type *type;
     int rank;
     /* A temporary has one copy, in principle, for each iteration of `scope` and the loops round
-     * it, and nothing outside the nest reads it. NULL for the user's own storage. */
+     * it. NULL for the user's own storage. */
     const Loop *scope;
     Linear *lower, *upper; /* of a temporary array */
+    bool outlives;         /* the copy of the last iteration must be the array itself */
     ActionSet users;
 } Datum;
 

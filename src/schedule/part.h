@@ -37,6 +37,7 @@ typedef struct Part {
     int fixed;                   /* how many outer loops are down to one iteration */
     int fixed_windows[MAX_DEPTH];
     int windows; /* in use */
+    unsigned cut_levels; /* whose loops have been cut into windows */
     bool in_task;
     const Loop *blocked; /* a loop that is cut into short blocks, or NULL */
 } Part;

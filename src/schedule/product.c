@@ -342,7 +342,7 @@ Step *product_share(const Part *part, const Action *first, Part **inner)
         if (first->loops[level] == part->blocked || !part_find_axis(part, first, level, &axis) ||
             !part_is_parallel(part, &axis))
             continue;
-        Width width = {tile, WIDTH_UNLIMITED, MOST_TASKS, scheduler_size(part->scheduler, 120, 6)};
+        Width width = {tile, WIDTH_UNLIMITED, MOST_TASKS, scheduler_size(part->scheduler, 160, 6)};
         return step_along(part, STEP_TASKS, &axis, width, inner);
     }
     return NULL;

@@ -124,6 +124,7 @@ struct Step {
     CodeList code;
     Product *product;
     VEC(Placement) placements;
+    bool is_last_iteration; /* it works on the arrays that outlive the nest, not on copies */
 
     /* By action: what `strips` and `across` cut. */
     const Linear *coordinates, *across_coordinates;

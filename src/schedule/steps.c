@@ -58,6 +58,7 @@ Step *step_along(const Part *part, StepKind kind, const Axis *axis, Width width,
     if (!*inner)
         return NULL;
     (*inner)->in_task |= kind == STEP_TASKS;
+    (*inner)->cut_levels |= 1U << axis->levels[part_deepest(part)->id];
     ACTION_EACH (action, part->nest, part->actions)
         VEC_PUSH(part->scheduler->arena, &step->loops, action->loops[axis->levels[action->id]]);
     if (width.most == 1) {

@@ -91,7 +91,7 @@ static bool place_here(Step *step, const Surroundings *around, const Datum *datu
 
 static bool place(Step *step, const Surroundings *around, const Datum *datum)
 {
-    if (!(step->actions & datum->users))
+    if (!(step->actions & datum->users) || (step->is_last_iteration && datum->outlives))
         return true;
     if (datum->users & ~step->actions && datum_is_fleeting(step->part->nest, datum))
         return false;

@@ -102,6 +102,16 @@ static Step *share_inner_loop(const Part *part)
     return NULL;
 }
 
+static Part *pivot_part(const Part *part, const Loop *loop, Linear pivot, int side)
+{
+    LinearList bounds = pivot_side(part->scheduler->arena, loop, pivot, side);
+    Part *piece = part_copy(part);
+
+    ACTION_EACH (action, part->nest, part->actions)
+        part_keep(piece, action, &bounds);
+    return piece;
+}
+
 /* An outer loop that is parallel before and after one iteration is split there. */
 static Step *split_at_pivot(const Part *part)
 {
@@ -113,10 +123,7 @@ static Step *split_at_pivot(const Part *part)
     if (part->in_task || !scan_find_pivot(part, loop, &pivot))
         return NULL;
     for (int side = -1; side <= 1; side++) {
-        LinearList bounds = pivot_side(arena, loop, pivot, side);
-        Part *piece = part_copy(part);
-        ACTION_EACH (action, part->nest, part->actions)
-            part_keep(piece, action, &bounds);
+        Part *piece = pivot_part(part, loop, pivot, side);
         part_tighten(piece);
         if (piece->actions && side && !outer_is_parallel(piece))
             return NULL;
@@ -192,6 +199,32 @@ Step *strategy_best(const Part *part)
     return step ? step : strategy_plain(part);
 }
 
+static bool has_outliving_arrays(const Nest *nest)
+{
+    VEC_EACH (datum, nest->data)
+        if ((*datum)->outlives)
+            return true;
+    return false;
+}
+
+static Step *improve_all_but_last(const Part *whole)
+{
+    const Loop *loop = part_outer_loop(whole);
+    Nest *nest = whole->scheduler->nest;
+    Step *step = step_new(whole, STEP_SEQUENCE);
+    Linear last;
+
+    if (!outer_is_parallel(whole) || !nest_linear(nest, loop->high, NULL, &last))
+        return NULL;
+    Step *others = strategy_improve(pivot_part(whole, loop, last, -1));
+    if (!wrap(step, others))
+        return NULL;
+    Step *final = scan_in_order(pivot_part(whole, loop, last, 0));
+    final->is_last_iteration = true;
+    VEC_PUSH(nest->arena, &step->loops, loop);
+    return wrap(step, final);
+}
+
 static void generate(Step *step)
 {
     if (step->part->scheduler->failed)
@@ -223,7 +256,7 @@ static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool i
     Part *whole = part_whole(&scheduler);
     /* The plain parallelizer has means that are not known here, such as copies of arrays. */
     bool is_outdone = is_parallel && !outer_is_parallel(whole);
-    Step *root = is_outdone ? NULL : strategy_improve(whole);
+    Step *root = is_outdone ? NULL : has_outliving_arrays(nest) ? improve_all_but_last(whole) : strategy_improve(whole);
     bool usable = root && root->changes & CHANGE_THREADS && storage_place(root);
     if (usable)
         generate(root);

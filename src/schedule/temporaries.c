@@ -118,30 +118,46 @@ static bool scalars_die_within(const Trace *trace)
     return true;
 }
 
-static bool is_proved_scratch(const LoopFacts *facts, const Object *object)
+/* What the facts say of an array, if they prove that no iteration reads what another left in it. */
+static const Variable *proved_scratch(const LoopFacts *facts, const Object *object)
 {
     const Object *twin = object->path ? NULL : trace_find_symbol(facts->trace, object->root);
 
-    if (!twin || !facts->variables || facts->blockers.count || facts->trace->assumptions.count ||
-        facts->advice.parallel || facts->advice.claims.count)
-        return false;
+    if (!twin || facts->blockers.count || facts->trace->assumptions.count)
+        return NULL;
     VEC_EACH (test, facts->tests)
         if (test->for_private)
-            return false;
+            return NULL;
     const Variable *variable = &facts->variables[twin->id];
-    return variable->category == CLASS_PRIVATE && !variable->first_value &&
-           variable->last_value == LAST_UNUSED && symbol_has_true_extent(object->leaf);
+    bool is_scratch = variable->category == CLASS_PRIVATE && !variable->first_value && variable->last_value <= LAST_ITERATION;
+    return is_scratch ? variable : NULL;
 }
 
-static void make_scratch(Nest *nest, Datum *array, const Loop *scope)
+/* Copies are as large as the subscripts need, whatever is declared. */
+static bool find_extent(Nest *nest, Datum *array, int d)
+{
+    Values *values = nest->trace->values;
+    Interval all = {0};
+
+    VEC_EACH (access, array->object->accesses) {
+        Interval range = value_range(values, (*access)->subscripts.items[d], 0);
+        if (!range.low || !range.high)
+            return false;
+        all.low = all.low ? value_min(values, all.low, range.low) : range.low;
+        all.high = all.high ? value_max(values, all.high, range.high) : range.high;
+    }
+    return nest_linear(nest, all.low, NULL, &array->lower[d]) && nest_linear(nest, all.high, NULL, &array->upper[d]);
+}
+
+static void make_scratch(Nest *nest, Datum *array, const Loop *scope, const Variable *variable)
 {
     array->lower = ARENA_ARRAY(nest->arena, Linear, array->rank);
     array->upper = ARENA_ARRAY(nest->arena, Linear, array->rank);
     for (int d = 0; d < array->rank; d++)
-        if (!nest_linear(nest, array->object->lower[d], NULL, &array->lower[d]) ||
-            !nest_linear(nest, array->object->upper[d], NULL, &array->upper[d]))
+        if (!find_extent(nest, array, d))
             return;
     array->scope = scope;
+    array->outlives = variable->last_value == LAST_ITERATION;
 }
 
 /* Numbers the actions below a node. `positions` counts the children of the loops round it. */
@@ -186,8 +202,8 @@ bool temporaries_find(Nest *nest, Node *root, const LoopFacts *facts)
             if (exposes(root, BIT(id)))
                 return false;
             split_scalar(nest, root, datum);
-        } else if (written & BIT(id) && is_proved_scratch(facts, datum->object)) {
-            make_scratch(nest, datum, root->loop);
+        } else if (written & BIT(id) && proved_scratch(facts, datum->object)) {
+            make_scratch(nest, datum, root->loop, proved_scratch(facts, datum->object));
         }
     }
     number_actions(nest, root, (int[MAX_DEPTH + 1]){0});
