@@ -6,6 +6,9 @@
 #include "emit/emit.h"
 #include "report/explanation.h"
 #include "report/layouts.h"
+#include "report/projections.h"
+
+#include <errno.h>
 
 /* The contents of the one file named, if it is an object or a linked program. */
 static Text named_binary(const Invocation *invocation, const char **path)
@@ -41,6 +44,8 @@ static void add_plan(Explanation *explanation, const FilePlan *plan)
         explanation->shows_code ? text_take(explanation->arena, emit_file(plan)) : (Text){0};
 
     explanation_add(explanation, plan, generated.data);
+    if (explanation->wants_projections)
+        projections_add(explanation, plan);
 }
 
 static void explain_inputs(Loader *loader, Explanation *explanation)
@@ -70,12 +75,24 @@ static GString *make_report(Loader *loader, Explanation *explanation, Explanatio
     return format(explanation);
 }
 
+static bool write_projections(const Explanation *explanation, const char *folder)
+{
+    bool written = true;
+
+    if (folder && g_mkdir_with_parents(folder, 0777) != 0)
+        return !driver_fail(STATUS_USAGE, "%s: %s", folder, g_strerror(errno));
+    VEC_EACH (file, explanation->projections)
+        written = written && command_write(text_take(explanation->arena, g_string_new(file->text)),
+                                           arena_printf(explanation->arena, "%s/%s", folder, file->name));
+    return written;
+}
+
 int command_explain(Driver *driver, StringList words)
 {
     const Invocation *invocation = command_parse_files(driver, words);
     ExplanationFormat *format = explanation_format(driver->settings.format);
     g_autoptr(Loader) loader = loader_new(driver);
-    Explanation explanation = {.arena = driver->arena, .shows_code = format == explanation_as_html};
+    Explanation explanation = {.arena = driver->arena, .shows_code = format == explanation_as_html, .wants_projections = driver->settings.projections != NULL};
     const char *path = NULL;
 
     if (!invocation)
@@ -94,7 +111,7 @@ int command_explain(Driver *driver, StringList words)
     loader_warn_of_layouts(loader);
     GString *report = make_report(loader, &explanation, format);
     bool faulty = loader_report(loader, stderr) > 0;
-    if (!command_write(text_take(driver->arena, report), driver->settings.output) || !readable)
+    if (!command_write(text_take(driver->arena, report), driver->settings.output) || !write_projections(&explanation, driver->settings.projections) || !readable)
         return STATUS_USAGE;
     return faulty || (driver->settings.strict && explanation.skipped.count);
 }

@@ -49,6 +49,7 @@ static const Option options[] = {
     {"--cm-padding", "N", OPTIONS_GENERAL, NUMBER(cm_padding, 64),
      "pad subgrids to vectors of N elements, up to 64"},
     {"--layouts", NULL, OPTIONS_EXPLAIN, SWITCH(layouts), "say where arrays lie, instead"},
+    {"--projections", "DIR", OPTIONS_EXPLAIN, WORD(projections), "write the space-time maps of restructured nests into DIR"},
     {"--processors", "N", OPTIONS_EXPLAIN, NUMBER(processors, MAX_PROCESSORS),
      "the processors that --layouts assumes; 4 by default"},
     {"--annotate-only", NULL, OPTIONS_ANNOTATE, SWITCH(annotate_only),

@@ -25,7 +25,7 @@ typedef struct Settings {
     bool cm_fortran, cm_shift_order, cm_nodirective, cm_fecommon, cm_common_initialized, layouts;
     int64_t cm_padding, processors;
     const char *compiler;
-    const char *output, *output_folder;
+    const char *output, *output_folder, *projections;
     bool diff, in_place;
     const char *format;
     bool fflags, libs;

@@ -143,26 +143,14 @@ static const char *end_name(Writer *writer, const Strips *strips, bool last)
         writer, arena_printf(writer->arena, "kapok_%s%d", last ? "last" : "first", strips->window));
 }
 
-/* As few windows as the greatest width allows, but no fewer than the pieces, of equal width. */
 static void measure_strips(Writer *writer, const Strips *strips)
 {
     const char *first = end_name(writer, strips, false), *last = end_name(writer, strips, true);
-    const char *name = width_name(writer, strips);
-    Width width = strips->width;
 
     lines_add(writer->lines, "%s = %s", first, strips->range.first);
     lines_add(writer->lines, "%s = %s", last, strips->range.last);
-    if (width.least == width.most) {
-        lines_add(writer->lines, "%s = %d", name, width.most);
-        return;
-    }
-    const char *span = arena_printf(writer->arena, "max(%s - %s, 0_8)", last, first);
-    const char *pieces = width.fair ? arena_printf(writer->arena, "min(max(%s/%d*2, 2_8), %d_8)",
-                                                   span, 2 * width.fair, width.pieces)
-                                    : arena_printf(writer->arena, "%d_8", width.pieces);
-    lines_add(writer->lines, "%s = %s*(%s/(%d*%s) + 1)", name, pieces, span, width.most, pieces);
-    lines_add(writer->lines, "%s = %d*(%s/(%d*%s) + 1)", name, width.least, span, width.least,
-              name);
+    lines_add(writer->lines, "%s = %s", width_name(writer, strips),
+              strips_width(writer->arena, strips->width, arena_printf(writer->arena, "%s - %s", last, first)));
 }
 
 static void set_high_end(Writer *writer, const Strips *strips)

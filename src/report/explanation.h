@@ -16,10 +16,15 @@ typedef struct ExplainedFile {
     int first_loop, loop_count;
 } ExplainedFile;
 
+typedef struct ProjectionFile {
+    const char *name, *text;
+} ProjectionFile;
+
 /* It outlives the plans, but not their trees. */
 typedef struct Explanation {
     Arena *arena;
-    bool shows_code;
+    bool shows_code, wants_projections;
+    VEC(ProjectionFile) projections;
     VEC(ExplainedFile) files;
     VEC(LoopPlan) loops;
     VEC(Skipped) skipped;

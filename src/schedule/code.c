@@ -2,7 +2,10 @@
 #include "schedule/steps.h"
 
 #include <isl/ast_build.h>
+#include <isl/aff.h>
 #include <isl/id.h>
+#include <isl/schedule.h>
+#include <isl/union_set.h>
 #include <isl/union_map.h>
 #include <isl/val.h>
 #include <stdlib.h>
@@ -16,6 +19,7 @@ typedef struct Converter {
     Scheduler *scheduler;
     Arena *arena;
     const Step *scan;
+    int *independent; /* by piece: the depth of the loop that counts its independent time, or 0 */
     unsigned times; /* that the expressions so far have mentioned */
 } Converter;
 
@@ -134,7 +138,8 @@ static void convert_user(Converter *converter, __isl_keep isl_ast_node *node, Co
 {
     isl_ast_expr *call = isl_ast_node_user_get_expr(node);
     const char *name = convert_expr(converter, isl_ast_expr_op_get_arg(call, 0));
-    const Piece *piece = &converter->scan->pieces.items[strtol(name + 1, NULL, 10)];
+    long number = strtol(name + 1, NULL, 10);
+    const Piece *piece = &converter->scan->pieces.items[number];
     Code *code = add_code(converter, list, CODE_ACTION);
 
     code->action = piece->action;
@@ -143,8 +148,8 @@ static void convert_user(Converter *converter, __isl_keep isl_ast_node *node, Co
         code->indices[level] = convert_expr(converter, isl_ast_expr_op_get_arg(call, level + 1));
         code->times[level] = converter->times;
     }
-    bool agrees = content->independent < 0 || content->independent == piece->independent;
-    content->independent = agrees ? piece->independent : 0;
+    bool agrees = content->independent < 0 || content->independent == converter->independent[number];
+    content->independent = agrees ? converter->independent[number] : 0;
     content->divides |= piece->action->divides;
     isl_ast_expr_free(call);
 }
@@ -215,40 +220,80 @@ static void convert_node(Converter *converter, __isl_take isl_ast_node *node, Co
     isl_ast_node_free(node);
 }
 
-static __isl_give isl_union_map *times_of_pieces(const Step *scan, int count)
-{
-    Scheduler *scheduler = scan->part->scheduler;
-    isl_union_map *times = isl_union_map_empty_ctx(scheduler->isl);
+typedef VEC(int) NumberList;
 
-    VEC_EACH (piece, scan->pieces) {
-        isl_set *domain = isl_set_intersect(isl_set_copy(scan->part->domains[piece->action->id]),
-                                            scheduler_set(scheduler, &piece->bounds));
-        isl_map *map =
-            isl_map_intersect_domain(scheduler_map(scheduler, piece->times, count), domain);
-        const char *name = arena_printf(scheduler->arena, "P%d", (int)(piece - scan->pieces.items));
-        map = isl_map_set_tuple_name(isl_map_drop_unused_params(map), isl_dim_in, name);
-        times = isl_union_map_add_map(times, map);
+static __isl_give isl_map *named_for(const Converter *converter, int number, __isl_take isl_map *map)
+{
+    return isl_map_set_tuple_name(isl_map_drop_unused_params(map), isl_dim_in, arena_printf(converter->arena, "P%d", number));
+}
+
+static __isl_give isl_schedule *leaf_for(const Converter *converter, int number)
+{
+    isl_map *instances = isl_map_from_domain(scan_instances(converter->scan, &converter->scan->pieces.items[number]));
+
+    return isl_schedule_from_domain(isl_union_set_from_set(isl_map_domain(named_for(converter, number, instances))));
+}
+
+static const Linear *time_at(const Converter *converter, int number, int time)
+{
+    return &converter->scan->pieces.items[number].times[time];
+}
+
+static __isl_give isl_schedule *tree_for(Converter *converter, NumberList numbers, int time, int depth);
+
+static __isl_give isl_schedule *band_for(Converter *converter, NumberList numbers, int time, int depth)
+{
+    isl_union_map *times = isl_union_map_empty_ctx(converter->scheduler->isl);
+
+    VEC_EACH (number, numbers) {
+        isl_map *map = scheduler_map(converter->scheduler, time_at(converter, *number, time), 1);
+        times = isl_union_map_add_map(times, named_for(converter, *number, map));
+        if (converter->scan->pieces.items[*number].independent == time)
+            converter->independent[*number] = depth;
     }
-    return times;
+    return isl_schedule_insert_partial_schedule(tree_for(converter, numbers, time + 1, depth + 1),
+                                                isl_multi_union_pw_aff_from_union_map(times));
+}
+
+/* isl is several times faster on a tree than on times that include the constants. */
+static __isl_give isl_schedule *tree_for(Converter *converter, NumberList numbers, int time, int depth)
+{
+    NumberList earliest = {0}, later = {0};
+    int64_t least = INT64_MAX;
+
+    if (time == MAX_TIME) {
+        converter->scheduler->failed |= numbers.count != 1;
+        return leaf_for(converter, numbers.items[0]);
+    }
+    VEC_EACH (number, numbers) {
+        if (!linear_is_constant(time_at(converter, *number, time)))
+            return band_for(converter, numbers, time, depth);
+        least = MIN(least, time_at(converter, *number, time)->constant);
+    }
+    VEC_EACH (number, numbers)
+        VEC_PUSH(converter->arena, time_at(converter, *number, time)->constant == least ? &earliest : &later, *number);
+    isl_schedule *first = tree_for(converter, earliest, time + 1, depth);
+    return later.count ? isl_schedule_sequence(first, tree_for(converter, later, time, depth)) : first;
 }
 
 CodeList code_generate(const Step *scan)
 {
     Scheduler *scheduler = scan->part->scheduler;
-    Converter converter = {scheduler, scheduler->arena, scan, 0};
-    int count = 2 * scheduler->nest->depth + 3;
+    Arena *arena = scheduler->arena;
+    Converter converter = {scheduler, arena, scan, ARENA_ARRAY(arena, int, scan->pieces.count), 0};
     isl_set *context = isl_set_params(scheduler_set(scheduler, &scan->part->context));
     isl_ast_build *build = isl_ast_build_from_context(isl_set_drop_unused_params(context));
-    isl_id_list *names = isl_id_list_alloc(scheduler->isl, count);
+    isl_id_list *names = isl_id_list_alloc(scheduler->isl, MAX_TIME);
+    NumberList numbers = {0};
     CodeList list = {0};
 
-    for (int time = 0; time < count; time++)
-        names = isl_id_list_add(
-            names, isl_id_alloc(scheduler->isl, code_time_name(scheduler->arena, time), NULL));
+    for (int depth = 1; depth <= MAX_DEPTH + 1; depth++)
+        names = isl_id_list_add(names, isl_id_alloc(scheduler->isl, code_time_name(arena, depth), NULL));
+    for (int number = 0; number < scan->pieces.count; number++)
+        VEC_PUSH(arena, &numbers, number);
     build = isl_ast_build_set_iterators(build, names);
-    convert_node(&converter,
-                 isl_ast_build_node_from_schedule_map(build, times_of_pieces(scan, count)), &list,
-                 &(Content){.independent = -1});
+    isl_schedule *tree = tree_for(&converter, numbers, 0, 1);
+    convert_node(&converter, isl_ast_build_node_from_schedule(build, tree), &list, &(Content){.independent = -1});
     isl_ast_build_free(build);
     return list;
 }

@@ -156,8 +156,7 @@ static Linear constraint_form(__isl_keep isl_constraint *row)
     return form;
 }
 
-/* Appends constraints that the set satisfies; all of them if it has no divisions. */
-static void append_constraints(Scheduler *scheduler, __isl_take isl_basic_set *set,
+void scheduler_append_bounds(Scheduler *scheduler, __isl_take isl_basic_set *set,
                                LinearList *bounds)
 {
     set = isl_basic_set_remove_redundancies(isl_basic_set_remove_divs(set));
@@ -190,7 +189,7 @@ bool scheduler_constraints(Scheduler *scheduler, __isl_keep isl_set *set, unsign
         if (dropped >> level & 1)
             only = isl_basic_set_eliminate(only, isl_dim_set, level, 1);
     plain &= isl_basic_set_dim(only, isl_dim_div) == 0;
-    append_constraints(scheduler, only, bounds);
+    scheduler_append_bounds(scheduler, only, bounds);
     return plain;
 }
 
@@ -560,7 +559,7 @@ Range part_range(const Part *part, const Linear *coordinates, int window, Linear
         isl_basic_set_list *list = isl_set_get_basic_set_list(values);
         for (int i = 0; i < isl_basic_set_list_size(list); i++) {
             LinearList bounds = {0};
-            append_constraints(scheduler, isl_basic_set_list_get_at(list, i), &bounds);
+            scheduler_append_bounds(scheduler, isl_basic_set_list_get_at(list, i), &bounds);
             VEC_PUSH(arena, &firsts, bound_text(scheduler, &bounds, 1));
             VEC_PUSH(arena, &lasts, bound_text(scheduler, &bounds, -1));
             if (firsts.count == 1)

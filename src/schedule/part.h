@@ -54,6 +54,8 @@ void scheduler_close(Scheduler *scheduler);
 __isl_give isl_set *scheduler_set(const Scheduler *scheduler, const LinearList *bounds);
 /* From instances to the values of the forms. */
 __isl_give isl_map *scheduler_map(const Scheduler *scheduler, const Linear *forms, int count);
+/* Appends constraints that the set satisfies; all of them if it has no divisions. */
+void scheduler_append_bounds(Scheduler *scheduler, __isl_take isl_basic_set *set, LinearList *bounds);
 /* Appends the constraints of a set, which must be convex, with the indices of `dropped` levels
  * eliminated. */
 bool scheduler_constraints(Scheduler *scheduler, __isl_keep isl_set *set, unsigned dropped,

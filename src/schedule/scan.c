@@ -27,6 +27,28 @@ Step *scan_of_piece(const Part *part, Piece piece)
     return step;
 }
 
+__isl_give isl_set *scan_instances(const Step *scan, const Piece *piece)
+{
+    return isl_set_intersect(isl_set_copy(scan->part->domains[piece->action->id]), scheduler_set(scan->part->scheduler, &piece->bounds));
+}
+
+void scan_record_instances(Step *scan)
+{
+    Scheduler *scheduler = scan->part->scheduler;
+
+    VEC_EACH (piece, scan->pieces) {
+        isl_set *instances = scan_instances(scan, piece);
+        isl_basic_set_list *list = isl_set_get_basic_set_list(instances);
+        for (int i = 0; i < isl_basic_set_list_size(list); i++) {
+            LinearList bounds = {0};
+            scheduler_append_bounds(scheduler, isl_basic_set_list_get_at(list, i), &bounds);
+            VEC_PUSH(scheduler->arena, &piece->instances, bounds);
+        }
+        isl_basic_set_list_free(list);
+        isl_set_free(instances);
+    }
+}
+
 static bool meets_at(const Mention *moving, const Mention *still, int level, Linear *pivot)
 {
     for (int d = 0; d < moving->datum->rank && !(moving->unknown | still->unknown); d++) {

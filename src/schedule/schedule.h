@@ -28,7 +28,7 @@ typedef VEC(Code *) CodeList;
 
 struct Code {
     CodeKind kind;
-    int time; /* the dimension of time that a loop counts */
+    int time; /* how deep a loop lies in its scan, from 1 */
     const char *first, *last, *stride;
     LoopHint hint;
     const char *condition;
@@ -138,6 +138,7 @@ struct Step {
 typedef struct Piece {
     const Action *action;
     LinearList bounds; /* besides those of the step */
+    VEC(LinearList) instances; /* a union; set when the schedule is complete */
     Linear times[MAX_TIME];
     int independent; /* a time along which no instance depends on another; or 0 */
 } Piece;
@@ -152,7 +153,9 @@ typedef struct Schedule {
  * nest's trace, and its arena. */
 const Schedule *schedule_loop(const LoopFacts *facts, bool exhaustive);
 
-/* The variable of the loops that count a dimension of time. */
+/* A Fortran expression for the width of the windows, given one for the last value less the first. */
+const char *strips_width(Arena *arena, Width width, const char *span);
+/* The variable of a scan's loops at that depth. */
 const char *code_time_name(Arena *arena, int time);
 
 /* describe.c */

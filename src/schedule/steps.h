@@ -37,6 +37,8 @@ Step *strategy_improve(const Part *part);
 Piece piece_in_order(const Action *action);
 Step *scan_in_order(const Part *part);
 Step *scan_of_piece(const Part *part, Piece piece);
+__isl_give isl_set *scan_instances(const Step *scan, const Piece *piece);
+void scan_record_instances(Step *scan);
 /* A subscript's value at which the loop of that level meets an element that does not move with it.
  */
 bool scan_find_pivot(const Part *part, const Loop *loop, Linear *pivot);

@@ -229,8 +229,10 @@ static void generate(Step *step)
 {
     if (step->part->scheduler->failed)
         return;
-    if (step->kind == STEP_SCAN)
+    if (step->kind == STEP_SCAN) {
         step->code = code_generate(step);
+        scan_record_instances(step);
+    }
     if (step->kind == STEP_TASKS || step->kind == STEP_WAVES)
         step->work = part_work(step->part);
     VEC_EACH (child, step->children)

@@ -63,7 +63,7 @@ end subroutine
 subroutine dots(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: vector lanes
+! schedule: vector-lanes
   do j = 1, n
     s = 0
     do i = j, n
@@ -76,7 +76,7 @@ end subroutine
 subroutine rows(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: interchanged
+! schedule: interchange
   do i = 1, n
     do j = 2, n
       c(i, j) = c(i, j - 1)*a(i, j) + b(i, j)
@@ -87,7 +87,7 @@ end subroutine
 subroutine both_ways(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: distributed
+! schedule: distribution
   do j = 1, n
     do i = 1, n
       b(i, 1) = b(i, 1) + a(i, j)*j
@@ -100,7 +100,7 @@ subroutine lines(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
   dimension rhs(50), x(50)
-! schedule: vector lanes
+! schedule: vector-lanes
   do j = 1, n
     do i = 1, n
       rhs(i) = a(i, j) + b(i, j)
@@ -118,7 +118,7 @@ subroutine paths(n, a, b, c)
   a = abs(a)
   if (n > 1) a(2, 2) = -0.01d0
   do k = 1, n
-! schedule: split
+! schedule: index-split
     do j = 1, n
       do i = 1, n
         if (a(i, k) + a(k, j) < a(i, j)) a(i, j) = a(i, k) + a(k, j)

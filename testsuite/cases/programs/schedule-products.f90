@@ -62,7 +62,7 @@ subroutine scaled(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
   scale = 1.5d0
-! schedule: register blocks
+! schedule: register-blocks
   do j = 1, n
     do i = 1, n - 1
       c(i, j) = 0.5d0*c(i, j)
@@ -79,7 +79,7 @@ end subroutine
 subroutine distances(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: register blocks
+! schedule: register-blocks
   do j = 1, n
     do i = 1, j
       s = 0
@@ -97,7 +97,7 @@ subroutine solve_sparse(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
   if (n > 3) b(1:3, n/2) = 0
-! schedule: blocked, register blocks
+! schedule: blocking, register-blocks
   do j = 1, n
     do k = n, 1, -1
       if (b(k, j) /= 0) then
@@ -113,7 +113,7 @@ end subroutine
 subroutine factor(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: blocked, register blocks
+! schedule: blocking, register-blocks
   do k = 1, n
     do i = k + 1, n
       a(i, k) = a(i, k)/a(k, k)

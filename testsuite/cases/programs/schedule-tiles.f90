@@ -57,7 +57,7 @@ end subroutine
 subroutine jacobi(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: time tiles
+! schedule: time-tiles
   do it = 1, 19
     do j = 2, n - 1
       do i = 2, n - 1
@@ -76,7 +76,7 @@ end subroutine
 subroutine seidel(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: time tiles, skewed
+! schedule: time-tiles, skewed-lanes
   do it = 1, 11
     do j = 2, n - 1
       do i = 2, n - 1
@@ -89,7 +89,7 @@ end subroutine
 subroutine alignment(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: time tiles, skewed
+! schedule: time-tiles, skewed-lanes
   do j = 2, n
     do i = 2, n
       c(i, j) = min(c(i - 1, j) + 1, c(i, j - 1) + 1, c(i - 1, j - 1) + abs(a(i, 1) - b(j, 1)))
