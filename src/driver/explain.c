@@ -82,8 +82,9 @@ static bool write_projections(const Explanation *explanation, const char *folder
     if (folder && g_mkdir_with_parents(folder, 0777) != 0)
         return !driver_fail(STATUS_USAGE, "%s: %s", folder, g_strerror(errno));
     VEC_EACH (file, explanation->projections)
-        written = written && command_write(text_take(explanation->arena, g_string_new(file->text)),
-                                           arena_printf(explanation->arena, "%s/%s", folder, file->name));
+        written =
+            written && command_write(text_take(explanation->arena, g_string_new(file->text)),
+                                     arena_printf(explanation->arena, "%s/%s", folder, file->name));
     return written;
 }
 
@@ -92,7 +93,9 @@ int command_explain(Driver *driver, StringList words)
     const Invocation *invocation = command_parse_files(driver, words);
     ExplanationFormat *format = explanation_format(driver->settings.format);
     g_autoptr(Loader) loader = loader_new(driver);
-    Explanation explanation = {.arena = driver->arena, .shows_code = format == explanation_as_html, .wants_projections = driver->settings.projections != NULL};
+    Explanation explanation = {.arena = driver->arena,
+                               .shows_code = format == explanation_as_html,
+                               .wants_projections = driver->settings.projections != NULL};
     const char *path = NULL;
 
     if (!invocation)
@@ -111,7 +114,8 @@ int command_explain(Driver *driver, StringList words)
     loader_warn_of_layouts(loader);
     GString *report = make_report(loader, &explanation, format);
     bool faulty = loader_report(loader, stderr) > 0;
-    if (!command_write(text_take(driver->arena, report), driver->settings.output) || !write_projections(&explanation, driver->settings.projections) || !readable)
+    if (!command_write(text_take(driver->arena, report), driver->settings.output) ||
+        !write_projections(&explanation, driver->settings.projections) || !readable)
         return STATUS_USAGE;
     return faulty || (driver->settings.strict && explanation.skipped.count);
 }

@@ -150,7 +150,8 @@ static void measure_strips(Writer *writer, const Strips *strips)
     lines_add(writer->lines, "%s = %s", first, strips->range.first);
     lines_add(writer->lines, "%s = %s", last, strips->range.last);
     lines_add(writer->lines, "%s = %s", width_name(writer, strips),
-              strips_width(writer->arena, strips->width, arena_printf(writer->arena, "%s - %s", last, first)));
+              strips_width(writer->arena, strips->width,
+                           arena_printf(writer->arena, "%s - %s", last, first)));
 }
 
 static void set_high_end(Writer *writer, const Strips *strips)

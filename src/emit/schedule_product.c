@@ -78,7 +78,9 @@ static const char *declare_tile(Writer *writer, const Product *product, const Op
     return writer_variable(writer, scribe_type(&writer->scribe, type),
                            arena_printf(arena, "kapok_tile%d_%d_%d_%dx%d", accumulator->pack,
                                         (int)type->base, type->kind, rows, columns),
-                           writer->product ? "0:kapok_height - 1, 0:*" : arena_printf(arena, "0:%d, 0:%d", rows - 1, columns - 1));
+                           writer->product
+                               ? "0:kapok_height - 1, 0:*"
+                               : arena_printf(arena, "0:%d, 0:%d", rows - 1, columns - 1));
 }
 
 static void move_registers(Writer *writer, const Operand *accumulator, bool loads)
@@ -177,7 +179,8 @@ static void open_tiles(Writer *writer, const Product *product, Side side)
 
 /* Sets the range of terms for which the whole tile is within the bounds. They are convex, so each
  * need only hold at the corner that is worst for it. */
-static void write_term_range(Writer *writer, const Product *product, const LinearList *bounds, Range within)
+static void write_term_range(Writer *writer, const Product *product, const LinearList *bounds,
+                             Range within)
 {
     Arena *arena = writer->arena;
     const char *first = writer_integer(writer, starts[SIDE_SUM]),
@@ -263,11 +266,13 @@ static void open_if_rows_are_full(Writer *writer, const Product *product)
 
 static bool reads_along_terms(const Product *product, Side side)
 {
-    int sum = product->levels[SIDE_SUM], other = product->levels[side == SIDE_ROW ? SIDE_COLUMN : SIDE_ROW];
+    int sum = product->levels[SIDE_SUM],
+        other = product->levels[side == SIDE_ROW ? SIDE_COLUMN : SIDE_ROW];
 
     VEC_EACH (pack, product->packs)
         VEC_EACH (mention, pack->action->mentions)
-            if (mention->datum && mention->datum->rank && !(mention_levels(mention) >> other & 1) && mention->subscripts[0].index[sum])
+            if (mention->datum && mention->datum->rank && !(mention_levels(mention) >> other & 1) &&
+                mention->subscripts[0].index[sum])
                 return true;
     return false;
 }
@@ -290,7 +295,8 @@ static void pack_terms(Writer *writer, const Product *product, Side side, Range 
 /* An operand whose terms lie in different columns is read a few columns at a time. */
 static void pack_side(Writer *writer, const Product *product, Side side)
 {
-    Range terms = {block_end(writer, product, SIDE_SUM, false), block_end(writer, product, SIDE_SUM, true)};
+    Range terms = {block_end(writer, product, SIDE_SUM, false),
+                   block_end(writer, product, SIDE_SUM, true)};
 
     if (reads_along_terms(product, side) || side == SIDE_COLUMN) {
         pack_terms(writer, product, side, terms);
@@ -298,7 +304,9 @@ static void pack_side(Writer *writer, const Product *product, Side side)
     }
     const char *first = writer_integer(writer, "kapok_e0");
     lines_open(writer->lines, "do %s = %s, %s, %d", first, terms.first, terms.last, STREAMS);
-    pack_terms(writer, product, side, (Range){first, arena_printf(writer->arena, "min(%s + %d, %s)", first, STREAMS - 1, terms.last)});
+    pack_terms(writer, product, side,
+               (Range){first, arena_printf(writer->arena, "min(%s + %d, %s)", first, STREAMS - 1,
+                                           terms.last)});
     lines_close(writer->lines, "end do");
 }
 
@@ -345,29 +353,41 @@ static const char *height_in_place(Writer *writer, const Product *product)
     if (product->accumulators.count > 1 || rank < 2 || (holder->name && target->datum->rank))
         return NULL;
     for (int d = 0; d < rank; d++) {
-        Linear subscript = holder->name ? linear_index(holder->placement->expansions.items[d].level) : target->subscripts[d];
+        Linear subscript = holder->name ? linear_index(holder->placement->expansions.items[d].level)
+                                        : target->subscripts[d];
         if (subscript.index[row] != (d == 0) || subscript.index[column] != (d == 1))
             return NULL;
     }
-    return arena_printf(writer->arena, "size(%s, 1, 8)", holder->name ? holder->name : scribe_original(&writer->scribe, target->datum->object));
+    return arena_printf(writer->arena, "size(%s, 1, 8)",
+                        holder->name ? holder->name
+                                     : scribe_original(&writer->scribe, target->datum->object));
 }
 
 static void call_tile_routine(Writer *writer, const Product *product)
 {
     Arena *arena = writer->arena;
-    const char *name = write_tile_routine(writer, product), *height = height_in_place(writer, product);
-    const char *call = arena_printf(arena, "call %s(kapok_k1 - kapok_k0 + 1, kapok_stride, kapok_height", name), *tiles = "";
+    const char *name = write_tile_routine(writer, product),
+               *height = height_in_place(writer, product);
+    const char *call = arena_printf(
+                   arena, "call %s(kapok_k1 - kapok_k0 + 1, kapok_stride, kapok_height", name),
+               *tiles = "";
     const Operand *first = product->accumulators.items;
 
     VEC_EACH (pack, product->packs)
-        call = comma_joined(arena, call, packed_element(writer, product, pack, "0", starts[SIDE_SUM]));
+        call =
+            comma_joined(arena, call, packed_element(writer, product, pack, "0", starts[SIDE_SUM]));
     VEC_EACH (accumulator, product->accumulators)
         tiles = comma_joined(arena, tiles, declare_tile(writer, product, accumulator));
     if (height) {
-        lines_open(writer->lines, "if (kapok_i1 - kapok_i0 == %d .and. kapok_j1 - kapok_j0 == %d) then", product->tile[SIDE_ROW] - 1, product->tile[SIDE_COLUMN] - 1);
+        lines_open(writer->lines,
+                   "if (kapok_i1 - kapok_i0 == %d .and. kapok_j1 - kapok_j0 == %d) then",
+                   product->tile[SIDE_ROW] - 1, product->tile[SIDE_COLUMN] - 1);
         lines_add(writer->lines, "kapok_height = %s", height);
-        lines_add(writer->lines, "%s, %s)", call,
-                  writer_expr(writer, first->action, indices_at(writer, product, starts[SIDE_ROW], starts[SIDE_COLUMN], NULL), first->expr));
+        lines_add(
+            writer->lines, "%s, %s)", call,
+            writer_expr(writer, first->action,
+                        indices_at(writer, product, starts[SIDE_ROW], starts[SIDE_COLUMN], NULL),
+                        first->expr));
         lines_divide(writer->lines, "else");
     }
     move_any_tile(writer, product, true, height);
@@ -429,7 +449,9 @@ static void write_packed_block(Writer *writer, const Step *step)
 {
     const Product *product = step->product;
 
-    lines_add(writer->lines, "%s = %d", writer_variable(writer, "integer(8), volatile", "kapok_stride", ""), product->blocks[SIDE_SUM].width.most + PADDING);
+    lines_add(writer->lines, "%s = %d",
+              writer_variable(writer, "integer(8), volatile", "kapok_stride", ""),
+              product->blocks[SIDE_SUM].width.most + PADDING);
     writer_variable(writer, "integer(8), volatile", "kapok_height", "");
     pack_side(writer, product, SIDE_COLUMN);
     open_strips(writer, &product->blocks[SIDE_ROW]);

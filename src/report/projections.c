@@ -56,13 +56,16 @@ static const char *column_name(Arena *arena, Dimension kind, int number)
 
 static void add_coordinate(Mapper *mapper, Path *path, Dimension kind, const char *value)
 {
-    json_object_set_new(path->point, column_name(mapper->arena, kind, path->counts[kind]++), json_string(value));
+    json_object_set_new(path->point, column_name(mapper->arena, kind, path->counts[kind]++),
+                        json_string(value));
     mapper->counts[kind] = MAX(mapper->counts[kind], path->counts[kind]);
 }
 
 static void add_time(Mapper *mapper, Path *path, const char *value)
 {
-    add_coordinate(mapper, path, path->counts[DIMENSION_PROCESSOR] ? DIMENSION_VIRTUAL_TIME : DIMENSION_TIME, value);
+    add_coordinate(mapper, path,
+                   path->counts[DIMENSION_PROCESSOR] ? DIMENSION_VIRTUAL_TIME : DIMENSION_TIME,
+                   value);
 }
 
 static const char *define(Path *path, const char *name, const char *value)
@@ -72,17 +75,23 @@ static const char *define(Path *path, const char *name, const char *value)
 }
 
 /* Defines the ends of the window that holds the instance, and returns its number. */
-static const char *define_window(Mapper *mapper, Path *path, const Strips *strips, Linear coordinate)
+static const char *define_window(Mapper *mapper, Path *path, const Strips *strips,
+                                 Linear coordinate)
 {
     Arena *arena = mapper->arena;
     const char *first = strips->range.first, *last = strips->range.last;
-    const char *width = define(path, arena_printf(arena, "kapok_width%d", strips->window),
-                               strips_width(arena, strips->width, arena_printf(arena, "%s-(%s)", last, first)));
-    const char *number = define(path, arena_printf(arena, "kapok_window%d", strips->window),
-                                arena_printf(arena, "(%s-(%s))/%s", linear_text(arena, &coordinate, indices), first, width));
-    const char *low = define(path, linear_parameter_name(arena, 2 * strips->window), arena_printf(arena, "%s+%s*%s", first, number, width));
+    const char *width =
+        define(path, arena_printf(arena, "kapok_width%d", strips->window),
+               strips_width(arena, strips->width, arena_printf(arena, "%s-(%s)", last, first)));
+    const char *number =
+        define(path, arena_printf(arena, "kapok_window%d", strips->window),
+               arena_printf(arena, "(%s-(%s))/%s", linear_text(arena, &coordinate, indices), first,
+                            width));
+    const char *low = define(path, linear_parameter_name(arena, 2 * strips->window),
+                             arena_printf(arena, "%s+%s*%s", first, number, width));
 
-    define(path, linear_parameter_name(arena, 2 * strips->window + 1), arena_printf(arena, "min(%s+%s-1,%s)", low, width, last));
+    define(path, linear_parameter_name(arena, 2 * strips->window + 1),
+           arena_printf(arena, "min(%s+%s-1,%s)", low, width, last));
     return number;
 }
 
@@ -102,7 +111,8 @@ static bool is_lane(const Piece *piece, int time, const Product *product)
 {
     if (!product)
         return time && time == piece->independent;
-    return piece->times[time].index[product->levels[SIDE_ROW]] || piece->times[time].index[product->levels[SIDE_COLUMN]];
+    return piece->times[time].index[product->levels[SIDE_ROW]] ||
+           piece->times[time].index[product->levels[SIDE_COLUMN]];
 }
 
 static void map_scan(Mapper *mapper, const Path *outer, const Step *scan, const Product *product)
@@ -117,11 +127,16 @@ static void map_scan(Mapper *mapper, const Path *outer, const Step *scan, const 
         while (count > 1 && linear_equal(&piece->times[count - 1], &(Linear){0}))
             count--;
         for (int time = 0; time < count; time++)
-            add_coordinate(mapper, &path, is_lane(piece, time, product) ? DIMENSION_VIRTUAL_PROCESSOR : DIMENSION_VIRTUAL_TIME,
+            add_coordinate(mapper, &path,
+                           is_lane(piece, time, product) ? DIMENSION_VIRTUAL_PROCESSOR
+                                                         : DIMENSION_VIRTUAL_TIME,
                            linear_text(arena, &piece->times[time], indices));
-        json_array_append_new(mapper->pieces,
-                              json_pack("{si sO ss sO}", "line", stmt_position(path.action->stmt).line, "definitions", path.definitions, "where",
-                                        arena_printf(arena, "%s(%s)", path.condition, membership(arena, piece)), "point", path.point));
+        json_array_append_new(
+            mapper->pieces,
+            json_pack("{si sO ss sO}", "line", stmt_position(path.action->stmt).line, "definitions",
+                      path.definitions, "where",
+                      arena_printf(arena, "%s(%s)", path.condition, membership(arena, piece)),
+                      "point", path.point));
         path_free(&path);
     }
 }
@@ -130,18 +145,26 @@ static void enter_step(Mapper *mapper, Path *path, const Step *step, int child)
 {
     Arena *arena = mapper->arena;
     int id = path->action->id;
-    const char *window = step->coordinates ? define_window(mapper, path, &step->strips, step->coordinates[id]) : NULL;
+    const char *window = step->coordinates
+                             ? define_window(mapper, path, &step->strips, step->coordinates[id])
+                             : NULL;
 
     if (step->kind == STEP_CHOICE)
-        path->condition = arena_printf(arena, "%s%s(%s) .and. ", path->condition, child ? ".not. " : "", step->condition);
+        path->condition = arena_printf(arena, "%s%s(%s) .and. ", path->condition,
+                                       child ? ".not. " : "", step->condition);
     if (step->kind == STEP_SEQUENCE || step->kind == STEP_STRIPS)
         add_time(mapper, path, window ? window : arena_printf(arena, "%d", child));
     if (step->kind == STEP_WAVES)
-        add_time(mapper, path, arena_printf(arena, "%s+%s", window, define_window(mapper, path, &step->across, step->across_coordinates[id])));
+        add_time(
+            mapper, path,
+            arena_printf(arena, "%s+%s", window,
+                         define_window(mapper, path, &step->across, step->across_coordinates[id])));
     if (step->kind == STEP_TASKS || step->kind == STEP_WAVES)
         add_coordinate(mapper, path, DIMENSION_PROCESSOR, window);
     for (Side side = SIDE_COLUMN; step->product && side <= SIDE_SUM; side++)
-        add_time(mapper, path, define_window(mapper, path, &step->product->blocks[side], linear_index(step->product->levels[side])));
+        add_time(mapper, path,
+                 define_window(mapper, path, &step->product->blocks[side],
+                               linear_index(step->product->levels[side])));
 }
 
 static void map_step(Mapper *mapper, const Path *outer, const Step *step, const Product *product)
@@ -149,7 +172,8 @@ static void map_step(Mapper *mapper, const Path *outer, const Step *step, const 
     if (!(step->actions & BIT(outer->action->id)))
         return;
     map_scan(mapper, outer, step, product);
-    for (int child = 0; child < (step->product ? PRODUCT_PLAIN + 1 : step->children.count); child++) {
+    for (int child = 0; child < (step->product ? PRODUCT_PLAIN + 1 : step->children.count);
+         child++) {
         Path path = path_copy(outer);
         enter_step(mapper, &path, step, child);
         map_step(mapper, &path, step->children.items[child], step->product);
@@ -177,7 +201,8 @@ static const char *matrices(const Mapper *mapper, Dimension first, Dimension las
         g_string_append(text, "1\n");
         for (int row = 0; row < mapper->counts[kind]; row++)
             for (int column = 0; column < columns; column++)
-                g_string_append_printf(text, "%d%c", column == columns_before(mapper, kind) + row, column + 1 < columns ? ' ' : '\n');
+                g_string_append_printf(text, "%d%c", column == columns_before(mapper, kind) + row,
+                                       column + 1 < columns ? ' ' : '\n');
     }
     return arena_strdup(mapper->arena, text->str);
 }
@@ -194,9 +219,11 @@ static const char *side_file(const Mapper *mapper, const Outline *outline)
     json_array_append_new(columns, json_string("1"));
     VEC_EACH (value, outline->schedule->nest->given)
         json_array_append_new(parameters, report_json_string(print_value(&host.printer, *value)));
-    json_t *root = json_pack("{so s{s[ii] s[ii] s[i]} so so}", "columns", columns, "rows", "timedim", counts[DIMENSION_TIME],
-                             counts[DIMENSION_VIRTUAL_TIME], "procdim", counts[DIMENSION_PROCESSOR], counts[DIMENSION_VIRTUAL_PROCESSOR],
-                             "pardim", counts[DIMENSION_PARAMETER], "parameters", parameters, "pieces", mapper->pieces);
+    json_t *root =
+        json_pack("{so s{s[ii] s[ii] s[i]} so so}", "columns", columns, "rows", "timedim",
+                  counts[DIMENSION_TIME], counts[DIMENSION_VIRTUAL_TIME], "procdim",
+                  counts[DIMENSION_PROCESSOR], counts[DIMENSION_VIRTUAL_PROCESSOR], "pardim",
+                  counts[DIMENSION_PARAMETER], "parameters", parameters, "pieces", mapper->pieces);
     g_autoptr(GString) text = report_json_text(root);
     return arena_strdup(mapper->arena, text->str);
 }
@@ -204,11 +231,13 @@ static const char *side_file(const Mapper *mapper, const Outline *outline)
 /* Routines of different files or modules may have one name. */
 static const char *free_stem(const Explanation *explanation, const LoopPlan *loop)
 {
-    const char *wanted = arena_printf(explanation->arena, "%s-%d", loop->unit->name, stmt_position(loop->loop).line);
+    const char *wanted =
+        arena_printf(explanation->arena, "%s-%d", loop->unit->name, stmt_position(loop->loop).line);
     int twins = 0;
 
     VEC_EACH (file, explanation->projections)
-        twins += g_str_has_prefix(file->name, wanted) && file->name[strlen(wanted)] == '.' && g_str_has_suffix(file->name, ".json");
+        twins += g_str_has_prefix(file->name, wanted) && file->name[strlen(wanted)] == '.' &&
+                 g_str_has_suffix(file->name, ".json");
     return twins ? arena_printf(explanation->arena, "%s.%d", wanted, twins + 1) : wanted;
 }
 
@@ -217,20 +246,24 @@ static void add_nest(Explanation *explanation, const LoopPlan *loop)
     const Schedule *schedule = loop->outline->schedule;
     const Nest *nest = schedule->nest;
     const char *stem = free_stem(explanation, loop);
-    Mapper mapper = {explanation->arena, json_array(), {[DIMENSION_INDEX] = nest->depth, [DIMENSION_PARAMETER] = nest->given.count}};
+    Mapper mapper = {explanation->arena,
+                     json_array(),
+                     {[DIMENSION_INDEX] = nest->depth, [DIMENSION_PARAMETER] = nest->given.count}};
 
     VEC_EACH (action, nest->actions) {
         Path path = {*action, json_array(), json_object(), "", {0}};
         map_step(&mapper, &path, schedule->root, NULL);
         path_free(&path);
     }
-    ProjectionFile files[] = {{"timedim", matrices(&mapper, DIMENSION_TIME, DIMENSION_VIRTUAL_TIME)},
-                              {"procdim", matrices(&mapper, DIMENSION_PROCESSOR, DIMENSION_VIRTUAL_PROCESSOR)},
-                              {"pardim", matrices(&mapper, DIMENSION_PARAMETER, DIMENSION_PARAMETER)},
-                              {"json", side_file(&mapper, loop->outline)}};
+    ProjectionFile files[] = {
+        {"timedim", matrices(&mapper, DIMENSION_TIME, DIMENSION_VIRTUAL_TIME)},
+        {"procdim", matrices(&mapper, DIMENSION_PROCESSOR, DIMENSION_VIRTUAL_PROCESSOR)},
+        {"pardim", matrices(&mapper, DIMENSION_PARAMETER, DIMENSION_PARAMETER)},
+        {"json", side_file(&mapper, loop->outline)}};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         VEC_PUSH(mapper.arena, &explanation->projections,
-                 ((ProjectionFile){arena_printf(mapper.arena, "%s.%s", stem, files[i].name), files[i].text}));
+                 ((ProjectionFile){arena_printf(mapper.arena, "%s.%s", stem, files[i].name),
+                                   files[i].text}));
 }
 
 void projections_add(Explanation *explanation, const FilePlan *plan)

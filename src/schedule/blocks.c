@@ -20,7 +20,8 @@ static LinearList core_of(const Part *part, const Action *action, const Cut *cut
     VEC_EACH (bound, action->bounds) {
         if (!bound->index[cut->level] || (linear_levels(bound) & wanted) <= own)
             continue;
-        Linear end = bound->index[cut->level] > 0 ? linear_window_low(cut->window) : linear_window_high(cut->window);
+        Linear end = bound->index[cut->level] > 0 ? linear_window_low(cut->window)
+                                                  : linear_window_high(cut->window);
         Linear form = linear_substitute(*bound, cut->level, end);
         form.constant -= cut->margin;
         VEC_PUSH(part->scheduler->arena, &core, form);

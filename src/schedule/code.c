@@ -1,12 +1,12 @@
 /* Has isl generate the loops of a scan, and turns them into Fortran expressions. */
 #include "schedule/steps.h"
 
-#include <isl/ast_build.h>
 #include <isl/aff.h>
+#include <isl/ast_build.h>
 #include <isl/id.h>
 #include <isl/schedule.h>
-#include <isl/union_set.h>
 #include <isl/union_map.h>
+#include <isl/union_set.h>
 #include <isl/val.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +20,7 @@ typedef struct Converter {
     Arena *arena;
     const Step *scan;
     int *independent; /* by piece: the depth of the loop that counts its independent time, or 0 */
-    unsigned times; /* that the expressions so far have mentioned */
+    unsigned times;   /* that the expressions so far have mentioned */
 } Converter;
 
 /* What the pieces below a loop have in common. */
@@ -148,7 +148,8 @@ static void convert_user(Converter *converter, __isl_keep isl_ast_node *node, Co
         code->indices[level] = convert_expr(converter, isl_ast_expr_op_get_arg(call, level + 1));
         code->times[level] = converter->times;
     }
-    bool agrees = content->independent < 0 || content->independent == converter->independent[number];
+    bool agrees =
+        content->independent < 0 || content->independent == converter->independent[number];
     content->independent = agrees ? converter->independent[number] : 0;
     content->divides |= piece->action->divides;
     isl_ast_expr_free(call);
@@ -222,16 +223,20 @@ static void convert_node(Converter *converter, __isl_take isl_ast_node *node, Co
 
 typedef VEC(int) NumberList;
 
-static __isl_give isl_map *named_for(const Converter *converter, int number, __isl_take isl_map *map)
+static __isl_give isl_map *named_for(const Converter *converter, int number,
+                                     __isl_take isl_map *map)
 {
-    return isl_map_set_tuple_name(isl_map_drop_unused_params(map), isl_dim_in, arena_printf(converter->arena, "P%d", number));
+    return isl_map_set_tuple_name(isl_map_drop_unused_params(map), isl_dim_in,
+                                  arena_printf(converter->arena, "P%d", number));
 }
 
 static __isl_give isl_schedule *leaf_for(const Converter *converter, int number)
 {
-    isl_map *instances = isl_map_from_domain(scan_instances(converter->scan, &converter->scan->pieces.items[number]));
+    isl_map *instances = isl_map_from_domain(
+        scan_instances(converter->scan, &converter->scan->pieces.items[number]));
 
-    return isl_schedule_from_domain(isl_union_set_from_set(isl_map_domain(named_for(converter, number, instances))));
+    return isl_schedule_from_domain(
+        isl_union_set_from_set(isl_map_domain(named_for(converter, number, instances))));
 }
 
 static const Linear *time_at(const Converter *converter, int number, int time)
@@ -239,9 +244,11 @@ static const Linear *time_at(const Converter *converter, int number, int time)
     return &converter->scan->pieces.items[number].times[time];
 }
 
-static __isl_give isl_schedule *tree_for(Converter *converter, NumberList numbers, int time, int depth);
+static __isl_give isl_schedule *tree_for(Converter *converter, NumberList numbers, int time,
+                                         int depth);
 
-static __isl_give isl_schedule *band_for(Converter *converter, NumberList numbers, int time, int depth)
+static __isl_give isl_schedule *band_for(Converter *converter, NumberList numbers, int time,
+                                         int depth)
 {
     isl_union_map *times = isl_union_map_empty_ctx(converter->scheduler->isl);
 
@@ -256,7 +263,8 @@ static __isl_give isl_schedule *band_for(Converter *converter, NumberList number
 }
 
 /* isl is several times faster on a tree than on times that include the constants. */
-static __isl_give isl_schedule *tree_for(Converter *converter, NumberList numbers, int time, int depth)
+static __isl_give isl_schedule *tree_for(Converter *converter, NumberList numbers, int time,
+                                         int depth)
 {
     NumberList earliest = {0}, later = {0};
     int64_t least = INT64_MAX;
@@ -271,9 +279,12 @@ static __isl_give isl_schedule *tree_for(Converter *converter, NumberList number
         least = MIN(least, time_at(converter, *number, time)->constant);
     }
     VEC_EACH (number, numbers)
-        VEC_PUSH(converter->arena, time_at(converter, *number, time)->constant == least ? &earliest : &later, *number);
+        VEC_PUSH(converter->arena,
+                 time_at(converter, *number, time)->constant == least ? &earliest : &later,
+                 *number);
     isl_schedule *first = tree_for(converter, earliest, time + 1, depth);
-    return later.count ? isl_schedule_sequence(first, tree_for(converter, later, time, depth)) : first;
+    return later.count ? isl_schedule_sequence(first, tree_for(converter, later, time, depth))
+                       : first;
 }
 
 CodeList code_generate(const Step *scan)
@@ -288,12 +299,14 @@ CodeList code_generate(const Step *scan)
     CodeList list = {0};
 
     for (int depth = 1; depth <= MAX_DEPTH + 1; depth++)
-        names = isl_id_list_add(names, isl_id_alloc(scheduler->isl, code_time_name(arena, depth), NULL));
+        names = isl_id_list_add(names,
+                                isl_id_alloc(scheduler->isl, code_time_name(arena, depth), NULL));
     for (int number = 0; number < scan->pieces.count; number++)
         VEC_PUSH(arena, &numbers, number);
     build = isl_ast_build_set_iterators(build, names);
     isl_schedule *tree = tree_for(&converter, numbers, 0, 1);
-    convert_node(&converter, isl_ast_build_node_from_schedule(build, tree), &list, &(Content){.independent = -1});
+    convert_node(&converter, isl_ast_build_node_from_schedule(build, tree), &list,
+                 &(Content){.independent = -1});
     isl_ast_build_free(build);
     return list;
 }

@@ -5,7 +5,8 @@ static bool binds_its_users(const Part *part, const Datum *datum)
 {
     unsigned whole_loops = datum->scope ? ((1U << datum->scope->depth) - 1) & ~part->cut_levels : 0;
 
-    return datum_is_fleeting(part->nest, datum) || __builtin_popcount(whole_loops) + (datum->rank > 0) > 1;
+    return datum_is_fleeting(part->nest, datum) ||
+           __builtin_popcount(whole_loops) + (datum->rank > 0) > 1;
 }
 
 /* By action: the actions that must not run before it has, itself included. */

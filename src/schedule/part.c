@@ -157,7 +157,7 @@ static Linear constraint_form(__isl_keep isl_constraint *row)
 }
 
 void scheduler_append_bounds(Scheduler *scheduler, __isl_take isl_basic_set *set,
-                               LinearList *bounds)
+                             LinearList *bounds)
 {
     set = isl_basic_set_remove_redundancies(isl_basic_set_remove_divs(set));
     isl_constraint_list *rows = isl_basic_set_get_constraint_list(set);

@@ -36,7 +36,7 @@ typedef struct Part {
     LinearList context;          /* what the steps round it ensure about the parameters */
     int fixed;                   /* how many outer loops are down to one iteration */
     int fixed_windows[MAX_DEPTH];
-    int windows; /* in use */
+    int windows;         /* in use */
     unsigned cut_levels; /* whose loops have been cut into windows */
     bool in_task;
     const Loop *blocked; /* a loop that is cut into short blocks, or NULL */
@@ -55,7 +55,8 @@ __isl_give isl_set *scheduler_set(const Scheduler *scheduler, const LinearList *
 /* From instances to the values of the forms. */
 __isl_give isl_map *scheduler_map(const Scheduler *scheduler, const Linear *forms, int count);
 /* Appends constraints that the set satisfies; all of them if it has no divisions. */
-void scheduler_append_bounds(Scheduler *scheduler, __isl_take isl_basic_set *set, LinearList *bounds);
+void scheduler_append_bounds(Scheduler *scheduler, __isl_take isl_basic_set *set,
+                             LinearList *bounds);
 /* Appends the constraints of a set, which must be convex, with the indices of `dropped` levels
  * eliminated. */
 bool scheduler_constraints(Scheduler *scheduler, __isl_keep isl_set *set, unsigned dropped,

@@ -29,7 +29,8 @@ Step *scan_of_piece(const Part *part, Piece piece)
 
 __isl_give isl_set *scan_instances(const Step *scan, const Piece *piece)
 {
-    return isl_set_intersect(isl_set_copy(scan->part->domains[piece->action->id]), scheduler_set(scan->part->scheduler, &piece->bounds));
+    return isl_set_intersect(isl_set_copy(scan->part->domains[piece->action->id]),
+                             scheduler_set(scan->part->scheduler, &piece->bounds));
 }
 
 void scan_record_instances(Step *scan)

@@ -137,7 +137,7 @@ struct Step {
 /* Instances of an action, which a scan visits in the lexical order of their times. */
 typedef struct Piece {
     const Action *action;
-    LinearList bounds; /* besides those of the step */
+    LinearList bounds;         /* besides those of the step */
     VEC(LinearList) instances; /* a union; set when the schedule is complete */
     Linear times[MAX_TIME];
     int independent; /* a time along which no instance depends on another; or 0 */
@@ -153,7 +153,8 @@ typedef struct Schedule {
  * nest's trace, and its arena. */
 const Schedule *schedule_loop(const LoopFacts *facts, bool exhaustive);
 
-/* A Fortran expression for the width of the windows, given one for the last value less the first. */
+/* A Fortran expression for the width of the windows, given one for the last value less the first.
+ */
 const char *strips_width(Arena *arena, Width width, const char *span);
 /* The variable of a scan's loops at that depth. */
 const char *code_time_name(Arena *arena, int time);

@@ -55,7 +55,8 @@ const char *strips_width(Arena *arena, Width width, const char *span)
     if (width.least == width.most)
         return arena_printf(arena, "%d_8", width.most);
     span = arena_printf(arena, "max(%s, 0_8)", span);
-    const char *count = width.fair ? arena_printf(arena, "min(max(%s/%d*2, 2_8), %d_8)", span, 2 * width.fair, width.pieces)
+    const char *count = width.fair ? arena_printf(arena, "min(max(%s/%d*2, 2_8), %d_8)", span,
+                                                  2 * width.fair, width.pieces)
                                    : arena_printf(arena, "%d_8", width.pieces);
     if (width.most != WIDTH_UNLIMITED)
         count = arena_printf(arena, "%s*(%s/(%d*%s) + 1)", count, span, width.most, count);

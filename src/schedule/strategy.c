@@ -258,7 +258,9 @@ static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool i
     Part *whole = part_whole(&scheduler);
     /* The plain parallelizer has means that are not known here, such as copies of arrays. */
     bool is_outdone = is_parallel && !outer_is_parallel(whole);
-    Step *root = is_outdone ? NULL : has_outliving_arrays(nest) ? improve_all_but_last(whole) : strategy_improve(whole);
+    Step *root = is_outdone                   ? NULL
+                 : has_outliving_arrays(nest) ? improve_all_but_last(whole)
+                                              : strategy_improve(whole);
     bool usable = root && root->changes & CHANGE_THREADS && storage_place(root);
     if (usable)
         generate(root);

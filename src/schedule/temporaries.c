@@ -129,7 +129,8 @@ static const Variable *proved_scratch(const LoopFacts *facts, const Object *obje
         if (test->for_private)
             return NULL;
     const Variable *variable = &facts->variables[twin->id];
-    bool is_scratch = variable->category == CLASS_PRIVATE && !variable->first_value && variable->last_value <= LAST_ITERATION;
+    bool is_scratch = variable->category == CLASS_PRIVATE && !variable->first_value &&
+                      variable->last_value <= LAST_ITERATION;
     return is_scratch ? variable : NULL;
 }
 
@@ -146,7 +147,8 @@ static bool find_extent(Nest *nest, Datum *array, int d)
         all.low = all.low ? value_min(values, all.low, range.low) : range.low;
         all.high = all.high ? value_max(values, all.high, range.high) : range.high;
     }
-    return nest_linear(nest, all.low, NULL, &array->lower[d]) && nest_linear(nest, all.high, NULL, &array->upper[d]);
+    return nest_linear(nest, all.low, NULL, &array->lower[d]) &&
+           nest_linear(nest, all.high, NULL, &array->upper[d]);
 }
 
 static void make_scratch(Nest *nest, Datum *array, const Loop *scope, const Variable *variable)
