@@ -231,12 +231,44 @@ static const char *call_text(Scribe *scribe, const Expr *call)
                         print_call_arguments(&scribe->printer, call));
 }
 
+static bool is_cheap_to_repeat(const Expr *expr)
+{
+    VEC_EACH (arg, expr->args)
+        if (*arg && !is_cheap_to_repeat(*arg))
+            return false;
+    return expr->kind != EXPR_CALL && (!expr->base || is_cheap_to_repeat(expr->base)) &&
+           (expr->kind != EXPR_INTRINSIC || (expr->intrinsic->category == INTRINSIC_ELEMENTAL && expr->intrinsic->cost < 8));
+}
+
+/* ANINT and NINT are library calls. In these forms every operation is exact, so they give the same
+ * result in any rounding mode; reals from 2**digits upward are whole already. */
+static const char *inline_rounding(Scribe *scribe, const Expr *call)
+{
+    Arena *arena = scribe->printer.arena;
+    bool to_real = name_is(call->intrinsic->name, "anint");
+    const Expr *argument = to_real || name_is(call->intrinsic->name, "nint") ? call->args.items[0] : NULL;
+    int kind = argument ? argument->type->kind : 0;
+    const SourceOptions *options = scribe->generator->options;
+
+    if (!argument || argument->rank || (kind != 4 && kind != 8) || (to_real && call->type->kind != kind) || call->type->kind > 8 ||
+        options->real_4 || options->real_8 || options->traps_floating_point || options->associative_math || !is_cheap_to_repeat(argument))
+        return NULL;
+    const char *x = arena_printf(arena, "(%s)", print_expr(&scribe->printer, argument));
+    if (!to_real)
+        return arena_printf(arena, "int(int(%s, 8) + int(2*(%s - int(%s, 8)), 8), %d)", x, x, x, call->type->kind);
+    const char *size = arena_printf(arena, "min(abs(%s), 2.0_%d**%d)", x, kind, kind == 4 ? 24 : 53);
+    return arena_printf(arena, "sign(aint(abs(%s)) + (int(2*%s, 8) - 2*int(%s, 8)), %s)", x, size, size, x);
+}
+
 static const char *intrinsic_text(Scribe *scribe, const Expr *call)
 {
     const Intrinsic *intrinsic = call->intrinsic;
     const char *name =
         intrinsic->module || !intrinsic_find(call->name) ? intrinsic->name : call->name;
+    const char *inlined = inline_rounding(scribe, call);
 
+    if (inlined)
+        return inlined;
     if (intrinsic->module && !known_name(scribe, intrinsic))
         lines_add(scribe->uses, "use, intrinsic :: %s, only: %s", intrinsic->module,
                   give_name(scribe, intrinsic, name));

@@ -2,7 +2,7 @@
  * turns a stride into a vector, and overlaps the latencies of recurrences and ordered sums. */
 #include "schedule/steps.h"
 
-enum { NARROW = 8, SHORT_LOOP = 12 };
+enum { NARROW = 8, SHORT_LOOP = 12, LONGEST_LATENCY = 30 };
 
 typedef enum Stride { STRIDE_NONE, STRIDE_UNIT, STRIDE_LONG } Stride;
 
@@ -59,11 +59,20 @@ bool lanes_is_recurrent(const Part *part, const Action *action)
     return false;
 }
 
+static int latency_of_run(const Part *part, const Action *action)
+{
+    int latency = 6;
+
+    ACTION_EACH (member, part->nest, nest_run(part->nest, part->actions, action))
+        latency += 2 * member->cost;
+    return MIN(latency, LONGEST_LATENCY);
+}
+
 static void estimate_action(const Part *part, const Action *action, int level, Estimate *estimate)
 {
     int inner = action->depth - 1;
 
-    estimate->before += 1 + (lanes_is_recurrent(part, action) ? 6 + 2 * action->cost : 0);
+    estimate->before += 1 + (lanes_is_recurrent(part, action) ? latency_of_run(part, action) : 0);
     estimate->after += 1;
     VEC_EACH (mention, action->mentions) {
         Stride now = stride_along(mention, inner), then = stride_along(mention, level);
