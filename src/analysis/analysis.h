@@ -19,6 +19,7 @@ typedef struct Routine {
     FlowGraph *flow;
     CallSiteList callers;
     struct StmtReferences *references; /* by statement index */
+    struct Constructs *constructs;
     GHashTable *live_on_entry;
 } Routine;
 

@@ -387,8 +387,11 @@ const Value *walk_call(Walk *walk, const Expr *expr)
     if (walk->may_be_skipped && !expr_is_repeatable(walk, expr))
         obstacle(walk, "a function with side effects need not be called in .AND., .OR. or MERGE",
                  "call it in a statement of its own");
-    if (call->callee && can_follow(walk, call))
+    if (call->callee && can_follow(walk, call) &&
+        (!walk->region || openmp_follows(walk, call->callee)))
         return follow(walk, call, actuals);
+    if (walk->region)
+        openmp_note_unseen(walk, call);
     if (call->callee)
         apply_summary(walk, call, actuals);
     else

@@ -325,6 +325,8 @@ static const Value *visit_designator(Walk *walk, const Expr *expr, bool wanted)
 
 static const Value *visit_node(Walk *walk, const Expr *expr, bool wanted)
 {
+    if (walk->region && openmp_is_library_call(expr))
+        return walk_library_call(walk, expr);
     switch (expr->kind) {
     case EXPR_REAL:
         return wanted ? applied(walk, expr, g_intern_string(expr->text), (ValueList){0}) : NULL;
@@ -415,7 +417,7 @@ bool evaluate_extents(Walk *walk, const Expr *expr, ValueList *extents)
     return false;
 }
 
-static bool is_resolved(const Expr *expr)
+bool expr_is_resolved(const Expr *expr)
 {
     if (!expr)
         return true;
@@ -423,9 +425,9 @@ static bool is_resolved(const Expr *expr)
         (expr->kind == EXPR_NAME && !designator_root(expr)))
         return false;
     VEC_EACH (arg, expr->args)
-        if (!is_resolved(*arg))
+        if (!expr_is_resolved(*arg))
             return false;
-    return expr->kind == EXPR_INTRINSIC || is_resolved(expr->base);
+    return expr->kind == EXPR_INTRINSIC || expr_is_resolved(expr->base);
 }
 
 const Value *evaluate_claim(Walk *walk, const Claim *claim)
@@ -436,12 +438,12 @@ const Value *evaluate_claim(Walk *walk, const Claim *claim)
 
     /* Nothing is recorded while the state cannot be reached. */
     walk->state.reachable = false;
-    if (claim->kind == CLAIM_RELATION && is_resolved(expr) && expr->type->base == TYPE_LOGICAL)
+    if (claim->kind == CLAIM_RELATION && expr_is_resolved(expr) && expr->type->base == TYPE_LOGICAL)
         holds = evaluate(walk, expr);
     for (int side = 0; claim->kind == CLAIM_RANGE && side < MIN(expr->args.count, 2); side++) {
         const Expr *low = side ? expr->base : expr->args.items[0];
         const Expr *high = side ? expr->args.items[1] : expr->base;
-        if (is_resolved(low) && is_resolved(high) && is_integer(low) && is_integer(high))
+        if (expr_is_resolved(low) && expr_is_resolved(high) && is_integer(low) && is_integer(high))
             holds =
                 value_and(walk->values, holds,
                           value_at_most(walk->values, evaluate(walk, low), evaluate(walk, high)));

@@ -65,6 +65,33 @@ Binding *binding_of_transient(Walk *walk, Frame *frame, const Symbol *symbol)
     return binding;
 }
 
+const Binding *binding_of_copy(Walk *walk, Site *site, const Symbol *symbol,
+                               const Binding *original)
+{
+    Binding *binding = binding_new(walk, symbol, ASSOCIATION_OBJECT);
+
+    VEC_EACH (known, site->copies)
+        binding->object = (*known)->root == symbol ? *known : binding->object;
+    if (!binding->object) {
+        binding->object = object_new(walk, symbol, symbol);
+        VEC_PUSH(walk->arena, &site->copies, binding->object);
+    }
+    binding->object->lower = binding->lower = original->lower;
+    binding->object->upper = binding->upper = original->upper;
+    binding->object->pass = walk->pass;
+    binding->object->born_at_depth = walk_depth(walk);
+    return binding;
+}
+
+/* The private copy that a name stands for in the current frame, or NULL. */
+static const Binding *copy_in_frame(const Walk *walk, const Symbol *symbol)
+{
+    GHashTable *bindings = walk->region ? walk->frame->bindings : NULL;
+    const Binding *binding = bindings ? g_hash_table_lookup(bindings, symbol) : NULL;
+
+    return binding && binding->object && binding->object->owner ? binding : NULL;
+}
+
 static bool may_have_changed(Walk *walk, const Symbol *array, const Expr *bound)
 {
     ReferenceList references = {0};
@@ -281,6 +308,8 @@ const Binding *binding_of_name(Walk *walk, const Symbol *symbol, const Expr *des
 {
     Frame *owner = walk->frame;
 
+    if (copy_in_frame(walk, symbol))
+        return copy_in_frame(walk, symbol);
     while (owner && owner->unit != symbol->unit)
         owner = owner->caller;
     const Binding *binding = owner ? binding_of_local(walk, owner, symbol) : NULL;
@@ -310,6 +339,7 @@ const Binding *binding_of_component(Walk *walk, const Expr *component)
     const Symbol *name = designator_root(component);
 
     if (walk->frame->call || !is_scalar_path(component->base) || name->storage ||
+        copy_in_frame(walk, name) ||
         (name->unit == walk->top.unit && binding_of_local(walk, &walk->top, name)) ||
         g_hash_table_contains(walk->variables, name))
         return NULL;

@@ -267,6 +267,18 @@ static Object *resolve(Walk *walk, const Place *place, Element *element)
     return binding ? binding->object : NULL;
 }
 
+const Object *place_first_element(Walk *walk, const Place *place, ValueList *subscripts)
+{
+    Place first = {.base = place->base};
+    Element element;
+
+    VEC_EACH (selector, place->selectors)
+        VEC_PUSH(walk->arena, &first.selectors, (Selector){.first = selector->first});
+    const Object *object = resolve(walk, &first, &element);
+    *subscripts = element.subscripts;
+    return object;
+}
+
 /* Recording */
 
 static void record(Walk *walk, Object *object, const Element *element, const Expr *expr,
@@ -284,7 +296,9 @@ static void record(Walk *walk, Object *object, const Element *element, const Exp
                      element->certain,
                      !writes && state_slot(walk, &walk->state, object)->set,
                      element->reshaped,
-                     updates ? walk->update.kind : REDUCE_NONE};
+                     updates ? walk->update.kind : REDUCE_NONE,
+                     .region = walk->region,
+                     .epoch = walk->trace->events.count};
 
     if (object->transient || walk->finished || !walk->state.reachable)
         return;

@@ -348,6 +348,8 @@ static void walk_io(Walk *walk, const Stmt *stmt)
             evaluate_for_effect(walk, *item);
         return;
     }
+    if (walk->region)
+        openmp_note_output(walk, stmt);
     obstacle(walk, "I/O must keep its order", "do the I/O in a loop of its own");
     if (!walk->stopped)
         touch_everything(walk, stmt);
@@ -527,9 +529,13 @@ void walk_statements(Walk *walk, const Stmt *first, const Stmt *last)
          stmt = stmt == last ? NULL : stmt->next) {
         if (stmt->label)
             jumps_arrive(walk, JUMP_TO, stmt);
+        if (walk->region && stmt->kind == STMT_ENTRY && !walk->frame->call)
+            walk->state = (State){.weight = 1, .reachable = true};
         walk->stmt = stmt;
         if (walk->state.reachable && heads_jump_loop(walk, stmt))
             stmt = walk_jump_loop(walk, stmt, last);
+        else if (walk->state.reachable && walk->region && stmt->kind == STMT_DIRECTIVE)
+            stmt = walk_openmp(walk, stmt);
         else
             walk_statement(walk, stmt);
     }

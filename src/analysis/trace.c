@@ -1,5 +1,6 @@
 /* Runs the walk until it settles, and answers questions about the finished trace. */
 #include "analysis/flow.h"
+#include "analysis/regions.h"
 #include "analysis/walk.h"
 
 enum { MOST_PASSES = 16 };
@@ -33,6 +34,7 @@ static gboolean same_access(gconstpointer left_key, gconstpointer right_key)
 {
     const Access *left = left_key, *right = right_key;
     bool same = left->object == right->object && left->context == right->context &&
+                left->region == right->region && left->epoch == right->epoch &&
                 left->writes == right->writes && left->certain == right->certain &&
                 left->reduction == right->reduction && left->reshaped == right->reshaped &&
                 left->subscripts.count == right->subscripts.count;
@@ -53,6 +55,8 @@ static void begin_pass(Walk *walk)
     walk->state = (State){.weight = 1, .reachable = true};
     walk->last_iteration = (State){0};
     walk->update = (Update){0};
+    walk->region = trace->request.follows_openmp ? ARENA_NEW(walk->arena, Region) : NULL;
+    trace->events.count = 0;
     trace->loops.count = trace->calls.count = trace->obstacles.count = 0;
     trace->assumptions.count = trace->inductions.count = trace->error_branches.count = 0;
     g_hash_table_remove_all(walk->top.bindings);
@@ -66,6 +70,7 @@ static void finish(Walk *walk)
     bool *always_set = ARENA_ARRAY(walk->arena, bool, walk->objects.count);
 
     walk->finished = true;
+    trace->settled = !walk->again;
     VEC_EACH (object, walk->objects) {
         if ((*object)->pass != walk->pass || (*object)->transient)
             continue;

@@ -11,6 +11,9 @@
 typedef struct Context Context;
 typedef struct Access Access;
 typedef struct Call Call;
+typedef struct Binding Binding; /* analysis/walk.h */
+typedef struct Region Region;   /* analysis/regions.h, as is Event */
+typedef struct Event Event;
 typedef VEC(Access *) AccessList;
 typedef VEC(Loop *) LoopList;
 typedef VEC(Object *) ObjectList;
@@ -30,6 +33,7 @@ struct Object {
     unsigned joined;               /* bit d: dimension d + 1 has been folded into dimension d */
     bool has_deep_parts;           /* an allocatable component of it is accessed */
     AccessList accesses;           /* in order of execution */
+    const Region *owner;           /* of which it is a private copy, or NULL */
     int slot, pass, born_at_depth; /* private to the walk */
 };
 
@@ -100,6 +104,8 @@ struct Access {
     /* Bit d: subscript d comes from reshaping, so even a valid program may exceed its bounds. */
     unsigned reshaped;
     ReductionKind reduction; /* the kind of update that it is part of */
+    const Region *region;    /* NULL unless the trace follows OpenMP */
+    int epoch;               /* how many events came before */
 };
 
 struct Call {
@@ -142,6 +148,7 @@ typedef struct TraceRequest {
     bool tolerant;            /* go on past obstacles, and assume nothing away */
     bool keeps_statics;       /* callees are taken as compiled: their static locals are shared */
     bool keeps_repeats;       /* record an access even if an equal one came before */
+    bool follows_openmp;      /* see analysis/regions.h; calls outside constructs are summarized */
 } TraceRequest;
 
 typedef struct Trace {
@@ -164,6 +171,8 @@ typedef struct Trace {
     /* Set by one who knows better than the loops tell: the work of a region that is one loop with
      * equal iterations. */
     const Value *even_work;
+    bool settled; /* the last pass learnt nothing new, so its values can be believed */
+    VEC(Event) events;
     struct Walk *walk;
 } Trace;
 

@@ -8,13 +8,13 @@
 #include "analysis/reduction.h"
 
 typedef struct Walk Walk;
-typedef struct Binding Binding;
 
 /* A loop or a call, told apart by the calls that lead to it; it lasts through all passes. */
 typedef struct Site {
     const struct Site *caller;
     const void *node;
     ObjectList written;
+    ObjectList copies; /* that an OpenMP construct makes */
 } Site;
 
 /* One subscript, or with `step` a range of them. `last` is NULL for an assumed size. */
@@ -93,7 +93,8 @@ struct Walk {
     Frame top, *frame;
     State state;
     const Stmt *stmt;
-    Update update; /* of the statement being walked */
+    const Region *region; /* NULL unless OpenMP is followed */
+    Update update;        /* of the statement being walked */
 
     /* Kept from pass to pass */
     ObjectList objects;
@@ -141,6 +142,9 @@ const Binding *binding_of_name(Walk *walk, const Symbol *symbol, const Expr *des
 /* NULL unless this component is an object of its own. */
 const Binding *binding_of_component(Walk *walk, const Expr *component);
 Binding *binding_of_transient(Walk *walk, Frame *frame, const Symbol *symbol);
+/* A private copy, which is one object in all passes. */
+const Binding *binding_of_copy(Walk *walk, Site *site, const Symbol *symbol,
+                               const Binding *original);
 void binding_evaluate_bounds(Walk *walk, Binding *binding);
 bool path_begins_with(const Expr *designator, const Expr *path);
 
@@ -154,8 +158,12 @@ const Value *place_read(Walk *walk, const Place *place, const Expr *expr, bool w
 void place_write(Walk *walk, const Place *place, const Expr *expr, const Value *value);
 /* Notes that any of it may be used in that way. */
 void place_touch(Walk *walk, const Place *place, const Expr *expr, Use use);
+/* Records nothing. Returns the object, or NULL. */
+const Object *place_first_element(Walk *walk, const Place *place, ValueList *subscripts);
 
 /* evaluate.c */
+/* Whether an expression of a directive names only what is known, and calls nothing. */
+bool expr_is_resolved(const Expr *expr);
 const Value *evaluate(Walk *walk, const Expr *expr);
 /* Notes the accesses alone. */
 void evaluate_for_effect(Walk *walk, const Expr *expr);
@@ -178,6 +186,23 @@ void walk_do_while(Walk *walk, const Stmt *stmt);
 void walk_concurrent(Walk *walk, const Stmt *stmt);
 /* Walks the siblings that backward jumps to `head` repeat, and returns the last of them. */
 const Stmt *walk_jump_loop(Walk *walk, const Stmt *head, const Stmt *limit);
+
+/* regions.c */
+/* Walks a directive with its construct, and returns the last sibling of those. */
+const Stmt *walk_openmp(Walk *walk, const Stmt *stmt);
+bool openmp_is_library_call(const Expr *expr);
+const Value *walk_library_call(Walk *walk, const Expr *call);
+bool openmp_follows(const Walk *walk, const Unit *callee);
+/* Of a call that is not followed. */
+void openmp_note_unseen(Walk *walk, const Call *call);
+/* Records exactly what a WRITE reads, and the internal file that it writes. */
+void openmp_note_output(Walk *walk, const Stmt *stmt);
+
+/* sharing.c: `before` is the state just outside the region. */
+void sharing_begin(Walk *walk, Region *region, State *before);
+void sharing_end(Walk *walk, const Region *region);
+/* Stores last values and reductions in the originals. */
+void sharing_hand_back(Walk *walk, const Region *region);
 
 /* statements.c */
 void walk_statements(Walk *walk, const Stmt *first, const Stmt *last);

@@ -19,8 +19,8 @@ static const RuleFamily source_rules = {
                    {0}},
     note_unread_units, NULL};
 
-static const RuleFamily *const families[] = {&source_rules, &bank_rules, &cmf_rules, &loop_rules,
-                                             NULL};
+static const RuleFamily *const families[] = {&source_rules, &bank_rules,   &cmf_rules,
+                                             &loop_rules,   &openmp_rules, NULL};
 
 static const Rule *find_rule(const char *name)
 {

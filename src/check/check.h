@@ -45,7 +45,7 @@ typedef struct RuleFamily {
     void (*check_unit)(Checker *checker, const Unit *unit); /* each readable one */
 } RuleFamily;
 
-extern const RuleFamily bank_rules, cmf_rules, loop_rules;
+extern const RuleFamily bank_rules, cmf_rules, loop_rules, openmp_rules;
 
 Finding *check_report(Checker *checker, const char *rule, Severity severity, Position position,
                       const char *format, ...) G_GNUC_PRINTF(5, 6);

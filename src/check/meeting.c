@@ -42,6 +42,7 @@ Meeting meeting_across(const Trace *trace, const Loop *loop, const Access *first
 
     meeting_tie(&meeting, &meeting.all, loop, TIE_LESS);
     VEC_PUSH(trace->arena, &meeting.shown, (Loop *)loop);
+    VEC_PUSH(trace->arena, &meeting.agreed, (Loop *)loop);
     return meeting;
 }
 
@@ -154,8 +155,8 @@ static bool is_data(Study *study, const Atom *atom)
         return true;
     if (atom->count)
         return holds_of_args(study, atom, is_data);
-    VEC_EACH (loop, meeting->shown)
-        if (*loop != meeting->team && atom->depth >= (*loop)->depth)
+    VEC_EACH (loop, meeting->agreed)
+        if (atom->depth >= (*loop)->depth)
             return true;
     return false;
 }
@@ -355,6 +356,13 @@ static bool are_plainly_apart(Study *study)
     return apart || accesses_are_apart(meeting->first, meeting->second);
 }
 
+bool meeting_is_conceivable(const Meeting *meeting)
+{
+    Study study = study_of(meeting);
+
+    return best_certainty(&study) != MEET_UNPROVEN;
+}
+
 Certainty meeting_certainty(const Meeting *meeting)
 {
     Study study = study_of(meeting);
@@ -532,9 +540,14 @@ Finding *meeting_report(Checker *checker, const Meeting *meeting, const char *ru
     return finding;
 }
 
+bool context_is_within(const Context *inner, const Context *outer)
+{
+    return context_common(inner, outer) == outer;
+}
+
 bool access_is_in_loop(const Access *access, const Loop *loop)
 {
-    return context_common(access->context, loop->context) == loop->context;
+    return context_is_within(access->context, loop->context);
 }
 
 bool access_is_exposed(const Trace *trace, const Access *read, const Loop *loop)

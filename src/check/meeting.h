@@ -45,6 +45,9 @@ Meeting meeting_across(const Trace *trace, const Loop *loop, const Access *first
 /* Whether the subscripts of both are the same for every iteration and thread. */
 bool meeting_is_at_fixed_place(const Meeting *meeting);
 
+/* Whether their subscripts and conditions have a form that allows any certainty. */
+bool meeting_is_conceivable(const Meeting *meeting);
+
 Certainty meeting_certainty(const Meeting *meeting);
 
 /* Reports a meeting at its write, with an example, the other access and the calls. */
@@ -58,6 +61,7 @@ Position access_position(const Access *access);
 /* Whether no earlier write in the same iteration of the loop can hide the read from the others. */
 bool access_is_exposed(const Trace *trace, const Access *read, const Loop *loop);
 
+bool context_is_within(const Context *inner, const Context *outer);
 bool access_is_in_loop(const Access *access, const Loop *loop);
 
 /* The surest dependence between iterations that running them in vector order would break. */
