@@ -35,7 +35,7 @@ gcc alone.o -lgfortran -o ordinary
 runs "an object is ordinary" serial "$ALONE" ./ordinary
 eval "gfortran alone.o $(kapok config --libs) -o configured"
 parallel_alone "config --libs wakes it" ./configured
-kapok-gfortran -static alone.o -o static
+kapok-gfortran -static alone.o -o static 2>/dev/null # the linker warns of dlopen in libgomp
 parallel_alone "-static" ./static
 kapok-gfortran -flto -O1 alone.f90 -o optimized
 parallel_alone "-flto" ./optimized
