@@ -219,7 +219,7 @@ def definition(ctx: Context, var: Var, size: Int) -> list[Stmt]:
     first, last = (dice.choice(((2, size), (1, size - 1)))) if ctx.slips() else (1, size)
     guard = f"if ({condition(inner)}) " if ctx.slips() else ""
     step = ", 2" if ctx.slips() else ""
-    position = dice.choice((k, k, k, Int(f"{size}+1-{k}", 1, k.high)))
+    position = dice.choice((k, k, k, Int(f"{size}+1-{k}", 1, k.high), looked_up(ctx, k)))
     fill = Stmt(f"{guard}{var.at(position)} = {real(inner)}")
     previous = var.at(k - (1 if not ctx.slips() else 0))
     running = Stmt(f"{var.at(k)} = 0.5d0*{previous} + {real(inner)}")
@@ -241,7 +241,7 @@ def work_array(ctx: Context) -> list[Stmt]:
     inner.indices.append(k)
     inner.trips *= ctx.world.top
     inner.in_loop = True
-    position = ctx.dice.choice((k, k, Int(f"{size}+1-{k}", 1, k.high)))
+    position = ctx.dice.choice((k, k, k, Int(f"{size}+1-{k}", 1, k.high), looked_up(ctx, k)))
     if ctx.slips():
         position = var.shape[0].fit(integer(inner)) or position
     inner.defined += [Var(var.at(position), var.type, storage=var.storage)] * 6

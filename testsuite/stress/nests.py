@@ -59,6 +59,9 @@ def parallel_nest(ctx: Context) -> list[Stmt]:
         inner.symbols.append(start.named(extra[1], inner.indices[-1]))
     inner.outputs = [choose_output(inner, var, owners) for var in dice.some(ctx.arrays, 1, 2)]
     body = block(inner, 1, 3) + (loop(inner) if inner.counter else statements.store(inner))
+    if dice.chance(0.12):  # a tail that must run in order
+        tail = replace(inner.inner(), risk=0.6, outputs=[])
+        body += dice.choice((statements.accumulate, statements.reduce, loop))(tail)
     return [*before, close_loop(ctx, control, stepped(inner, counter, body) + after)]
 
 
