@@ -28,6 +28,7 @@ typedef enum KapokRole {
     /* All threads share room, with no original. What it holds lasts into the next fork if that has
      * the same table; such a fork cannot fail. */
     KAPOK_SHARED_SCRATCH = 32,
+    KAPOK_WATCHED = 64, /* in the rehearsal */
 } KapokRole;
 
 /* One for each further argument of a kernel, which touches the bytes from `low` up to `high`.
@@ -43,11 +44,16 @@ typedef enum KapokManner {
     KAPOK_EAGER = 1,    /* always form a team, and cut finely */
     KAPOK_IN_ORDER = 2, /* pieces start in order, so that they can await their turn */
     KAPOK_DIRECTS = 4,  /* the kernel runs once, on this thread, and forks by itself */
+    /* Each iteration is a call of its own, though all count as piece 0. They start in order. */
+    KAPOK_STEPWISE = 16,
+    /* The last argument is a second kernel, which runs the first iteration and reports its reads
+     * and writes. Unless those show that private copies are right, one thread runs the rest. */
+    KAPOK_REHEARSED = 32,
 } KapokManner;
 
 typedef struct KapokJob {
     int64_t manner, work, arguments;
-    int64_t done; /* set by the runtime: 0 if nothing was run */
+    int64_t done; /* set by the runtime: 0 if nothing was run, 2 if the rehearsal failed, else 1 */
     int64_t first,
         step; /* of the DO variable, fixed before any iteration can change their sources */
 } KapokJob;
@@ -73,7 +79,12 @@ void kapok_tasks_(const KapokJob *job, const int64_t *count, KapokPieces *pieces
 void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
                  const KapokArgument *table, ...);
 
-/* In a kernel: waits until all earlier pieces are finished. */
+/* In a rehearsal. */
+void kapok_reads_(const char *element);
+void kapok_writes_(const char *element);
+
+/* In a kernel: waits until all earlier pieces are finished. The variables that they may change are
+ * passed too, and ignored, so that the compiler does not load them early. */
 void kapok_await_(void);
 
 /* Sets `answer` to 1 inside a kernel or an OpenMP region, and else to 0. */

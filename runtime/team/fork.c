@@ -33,19 +33,21 @@ typedef struct Fork {
     bool in_order;
     int level, queue_count;
     Floating floating;
-    _Alignas(CACHE_LINE) _Atomic int next_in_order;
+    int64_t first_piece, end_piece;
+    _Alignas(CACHE_LINE) _Atomic int64_t next_in_order;
     _Atomic int raised;
-    _Atomic bool finished[KAPOK_MOST_PIECES];
+    _Alignas(CACHE_LINE) _Atomic int64_t turn; /* in order: all pieces before it are finished */
     Queue queues[MOST_THREADS];
 } Fork;
 
 /* What the calling thread is running. */
 typedef struct Running {
     Fork *fork;
-    int piece;
+    int64_t piece;
 } Running;
 
 static _Thread_local Running running;
+static _Thread_local int64_t waited; /* nanoseconds spent awaiting turns */
 
 static int64_t least(int64_t one, int64_t other)
 {
@@ -56,23 +58,25 @@ void kapok_divide_(const KapokJob *job, const KapokLoop *loop, KapokPieces *piec
 {
     int64_t most = job->manner & KAPOK_IN_ORDER ? KAPOK_MOST_PIECES : USUAL_MOST_PIECES;
     int64_t wanted = job->manner & KAPOK_EAGER ? EAGER_PIECES : job->work / WORK_OF_PIECE;
-    int64_t count = 2;
+    int64_t apart = job->manner & KAPOK_REHEARSED ? 1 : 0, trips = loop->trips - apart, count = 2;
     fexcept_t inexact;
 
-    while (2 * count <= least(wanted, least(most, loop->most_pieces)))
+    while (2 * count <= least(wanted, least(most - apart, loop->most_pieces)))
         count *= 2;
-    count = least(count, (loop->trips + loop->grain - 1) / loop->grain);
+    count =
+        job->manner & KAPOK_STEPWISE ? 1 : least(count, (trips + loop->grain - 1) / loop->grain);
     bool was_exact = !fetestexcept(FE_INEXACT) && !fegetexceptflag(&inexact, FE_INEXACT);
-    KapokDivision division = {loop->trips,
+    KapokDivision division = {trips,
                               loop->grain,
                               (int)count,
                               (double)loop->first_cost,
                               (double)loop->middle_cost,
                               (double)loop->last_cost};
-    pieces->count = pieces->lines[0] = 0;
+    pieces->lines[0] = 0;
+    pieces->count = pieces->lines[apart] = apart;
     for (int line = 1; line <= count; line++) {
         /* With a piece for each iteration there is nothing to balance. */
-        int64_t next = count == loop->trips ? line : kapok_division_line(&division, line);
+        int64_t next = apart + (count == trips ? line : kapok_division_line(&division, line));
         if (next > pieces->lines[pieces->count])
             pieces->lines[++pieces->count] = next;
     }
@@ -105,11 +109,11 @@ static int take_from(Queue *queue, bool front)
 }
 
 /* `tried` counts the queues that this thread has found empty. */
-static int take_piece(Fork *fork, int thread, int *tried)
+static int64_t take_piece(Fork *fork, int thread, int *tried)
 {
     if (fork->in_order) {
-        int piece = atomic_fetch_add(&fork->next_in_order, 1);
-        return piece < fork->pieces->count ? piece : -1;
+        int64_t piece = atomic_fetch_add(&fork->next_in_order, 1);
+        return piece < fork->end_piece ? piece : -1;
     }
     for (; *tried < fork->queue_count; ++*tried) {
         int piece = take_from(&fork->queues[(thread + *tried) % fork->queue_count], !*tried);
@@ -119,30 +123,58 @@ static int take_piece(Fork *fork, int thread, int *tried)
     return -1;
 }
 
-static void run_piece(Fork *fork, Arguments *own, int number)
+void kapok_await_(void)
 {
-    const KapokPieces *pieces = fork->pieces;
-    KapokPiece piece = {pieces->lines[number], pieces->lines[number + 1], number, fork->job->first,
-                        fork->job->step};
-    Running outer = running;
+    _Atomic int64_t *turn = &running.fork->turn;
 
-    kapok_arguments_select(fork->arguments, own, number, number == pieces->count - 1);
+    if (atomic_load_explicit(turn, memory_order_acquire) >= running.piece)
+        return;
+    waited -= kapok_nanoseconds();
+    for (int spins = 0; atomic_load_explicit(turn, memory_order_acquire) < running.piece;)
+        if (spins < SPINS_BEFORE_YIELD)
+            spins++;
+        else
+            sched_yield();
+    waited += kapok_nanoseconds();
+}
+SECOND_NAME(kapok_await_);
+
+/* Returns false only if this was a rehearsal, and it failed. */
+static bool run_piece(Fork *fork, Arguments *own, int64_t number)
+{
+    const KapokJob *job = fork->job;
+    const int64_t *lines = fork->pieces->lines;
+    KapokPiece piece =
+        job->manner & KAPOK_STEPWISE
+            ? (KapokPiece){number, number + 1, 0, job->first, job->step}
+            : (KapokPiece){lines[number], lines[number + 1], number, job->first, job->step};
+    Running outer = running;
+    bool passed = true;
+
+    kapok_arguments_select(fork->arguments, own, piece.number, number == fork->end_piece - 1);
     own->addresses[0] = (char *)&piece;
     running = (Running){fork, number};
-    kapok_arguments_call(own, fork->kernel);
+    if (number < fork->first_piece)
+        passed = kapok_rehearse(own, (KapokKernel *)own->addresses[own->count]);
+    else
+        kapok_arguments_call(own, fork->kernel);
+    if (fork->in_order) {
+        kapok_await_();
+        atomic_store_explicit(&fork->turn, number + 1, memory_order_release);
+    }
     running = outer;
-    if (fork->in_order)
-        atomic_store_explicit(&fork->finished[number], true, memory_order_release);
+    return passed;
 }
 
 /* Returns how many pieces the thread ran. Once it has had the last piece, and with it the
  * originals of private arrays, it must go back to its copies. */
-static int run_share(Fork *fork, Arguments *own, int thread)
+static int64_t run_share(Fork *fork, Arguments *own, int thread)
 {
-    int tried = 0, count = 0;
+    int64_t count = 0;
+    int tried = 0;
 
-    for (int piece; (piece = take_piece(fork, thread, &tried)) >= 0; count++) {
-        if (piece < fork->pieces->count - 1) {
+    for (int64_t piece; (piece = take_piece(fork, thread, &tried)) >= 0; count++) {
+        if (piece < fork->end_piece - 1) {
             run_piece(fork, own, piece);
         } else {
             Arguments last = *own;
@@ -168,21 +200,21 @@ static void work(Fork *fork, int thread)
 /* Returns an estimate of the time that one thread would have taken. */
 static int64_t run_on_team(Fork *fork, Arguments *own, int threads)
 {
-    uint32_t count = (uint32_t)fork->pieces->count;
-    int64_t alone = 0;
+    int64_t first = fork->first_piece, count = fork->end_piece - first, alone = 0;
 
     fork->queue_count = (int)least(threads, count);
-    for (uint32_t i = 0, queues = (uint32_t)fork->queue_count; i < queues; i++)
-        atomic_init(&fork->queues[i].range, i * count / queues | (i + 1) * count / queues << 16);
+    for (int i = 0, queues = fork->queue_count; !fork->in_order && i < queues; i++)
+        atomic_init(&fork->queues[i].range, (uint32_t)((first + i * count / queues) |
+                                                       (first + (i + 1) * count / queues) << 16));
     fork->floating = kapok_floating_state();
     atomic_init(&fork->raised, 0);
 #pragma omp parallel num_threads(threads)
     {
         int thread = omp_get_thread_num();
         if (thread == 0) {
-            int64_t start = kapok_nanoseconds();
-            int ran = run_share(fork, own, 0);
-            alone = ran ? (kapok_nanoseconds() - start) / ran * count : 0;
+            int64_t start = kapok_nanoseconds() - waited;
+            int64_t ran = run_share(fork, own, 0);
+            alone = ran ? (kapok_nanoseconds() - waited - start) / ran * count : 0;
         } else if (thread < fork->queue_count) {
             work(fork, thread);
         }
@@ -197,33 +229,51 @@ static bool is_nested(void)
     return running.fork || omp_get_level() > 0;
 }
 
-static bool run(Fork *fork, const KapokJob *job)
+static void run_alone(Fork *fork, Arguments *own)
 {
-    int threads =
-        is_nested() || fork->pieces->count < 2 ? 1 : (int)least(kapok_most_threads(), MOST_THREADS);
-    Pace *pace =
-        threads > 1 && !(job->manner & KAPOK_EAGER) ? kapok_pace_of(fork->kernel, job->work) : NULL;
-    int64_t start = pace ? kapok_nanoseconds() : 0, alone = 0;
-    Arguments own;
+    for (int64_t piece = fork->first_piece; piece < fork->end_piece; piece++)
+        run_piece(fork, own, piece);
+}
 
-    if (pace && kapok_pace_is_crowded(start, job->work)) {
-        threads = 1;
-        pace = NULL;
-    }
-    bool teams = threads > 1 && kapok_pace_wants_team(pace);
-    if (teams && kapok_arguments_make_own(fork->arguments, &own, fork->level, false)) {
-        alone = run_on_team(fork, &own, threads);
-    } else if (kapok_arguments_make_own(fork->arguments, &own, fork->level, true)) {
-        for (int piece = 0; piece < fork->pieces->count; piece++)
-            run_piece(fork, &own, piece);
-    } else {
-        return false;
-    }
-    int64_t now = pace ? kapok_nanoseconds() : 0;
-    if (pace && teams)
+/* `originals` stay valid if there is no room for copies, since the work bank is then unchanged. */
+static void run_paced(Fork *fork, Arguments *originals, int threads)
+{
+    const KapokJob *job = fork->job;
+    Pace *pace = job->manner & KAPOK_EAGER ? NULL : kapok_pace_of(fork->kernel, job->work);
+    int64_t start = kapok_nanoseconds(), alone = 0;
+    bool crowded = pace && kapok_pace_is_crowded(start, job->work);
+    Arguments copies;
+    bool teams = !crowded && kapok_pace_wants_team(pace) &&
+                 kapok_arguments_make_own(fork->arguments, &copies, fork->level, false);
+
+    if (teams)
+        alone = run_on_team(fork, &copies, threads);
+    else
+        run_alone(fork, originals);
+    if (!pace || crowded)
+        return;
+    int64_t now = kapok_nanoseconds();
+    if (teams)
         kapok_pace_note_team(now, now - start, alone);
     kapok_pace_record(pace, job->work, now - start, alone);
-    return true;
+}
+
+/* Returns what KapokJob.done is to be. */
+static int run(Fork *fork)
+{
+    int threads = is_nested() || fork->end_piece - fork->first_piece < 2
+                      ? 1
+                      : (int)least(kapok_most_threads(), MOST_THREADS);
+    Arguments originals;
+
+    if (!kapok_arguments_make_own(fork->arguments, &originals, fork->level, true))
+        return 0;
+    bool may_copy = !fork->first_piece || run_piece(fork, &originals, 0);
+    if (threads > 1 && may_copy)
+        run_paced(fork, &originals, threads);
+    else
+        run_alone(fork, &originals);
+    return may_copy ? 1 : 2;
 }
 
 /* Its own forks are not nested, and find their room in the work bank already. */
@@ -253,25 +303,20 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     fork.job = job;
     fork.pieces = pieces;
     fork.arguments = &arguments;
-    fork.in_order = job->manner & KAPOK_IN_ORDER;
+    fork.in_order = job->manner & (KAPOK_IN_ORDER | KAPOK_STEPWISE);
     fork.level = running.fork ? running.fork->level + 1 : 0;
-    atomic_init(&fork.next_in_order, 0);
-    for (int piece = 0; fork.in_order && piece < pieces->count; piece++)
-        atomic_init(&fork.finished[piece], false);
-    job->done = !kapok_arguments_overlap(&arguments) &&
-                kapok_arguments_make_shared(&arguments, fork.level) &&
-                (job->manner & KAPOK_DIRECTS ? direct(&fork) : run(&fork, job));
+    fork.first_piece = job->manner & KAPOK_REHEARSED ? 1 : 0;
+    fork.end_piece = job->manner & KAPOK_DIRECTS    ? 1
+                     : job->manner & KAPOK_STEPWISE ? pieces->lines[1]
+                                                    : pieces->count;
+    atomic_init(&fork.next_in_order, fork.first_piece);
+    atomic_init(&fork.turn, 0);
+    if (kapok_arguments_overlap(&arguments) || !kapok_arguments_make_shared(&arguments, fork.level))
+        job->done = 0;
+    else
+        job->done = job->manner & KAPOK_DIRECTS ? direct(&fork) : run(&fork);
 }
 SECOND_NAME(kapok_fork_);
-
-void kapok_await_(void)
-{
-    for (int piece = running.piece - 1, spins = 0; piece >= 0; piece--)
-        while (!atomic_load_explicit(&running.fork->finished[piece], memory_order_acquire))
-            if (++spins > SPINS_BEFORE_YIELD)
-                sched_yield();
-}
-SECOND_NAME(kapok_await_);
 
 void kapok_nested_(int64_t *answer)
 {

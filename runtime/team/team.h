@@ -34,6 +34,9 @@ bool kapok_arguments_make_shared(Arguments *arguments, int level);
 void kapok_arguments_select(const Arguments *shared, Arguments *own, int64_t piece, bool is_last);
 void kapok_arguments_call(const Arguments *own, KapokKernel *kernel);
 
+/* watch.c: makes the call, and returns whether private copies are right. */
+bool kapok_rehearse(const Arguments *arguments, KapokKernel *rehearsal);
+
 /* distinct.c */
 bool kapok_keys_are_distinct(const int64_t *keys, int64_t count);
 

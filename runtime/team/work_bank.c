@@ -18,10 +18,12 @@ static char *reserve(WorkBank *banks, int level, size_t size)
         return NULL;
     WorkBank *bank = &banks[level];
     if (size > bank->size) {
-        free(bank->memory);
         size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-        bank->memory = aligned_alloc(CACHE_LINE, size);
-        bank->size = bank->memory ? size : 0;
+        char *memory = aligned_alloc(CACHE_LINE, size);
+        if (!memory)
+            return NULL;
+        free(bank->memory);
+        *bank = (WorkBank){memory, size};
     }
     return bank->memory;
 }

@@ -59,8 +59,8 @@ static const Value *bounds_condition(const Trace *trace, const Access *access, i
 
     if (by_range && !by_range->computable)
         by_range = NULL;
-    if (by_range &&
-        (value_is(by_range, 1) || !affine || (by_range->count && is_rectangular(access->context))))
+    if (by_range && (value_is(by_range, 1) || (!affine && !reshaped) ||
+                     (affine && by_range->count && is_rectangular(access->context))))
         return value_is(by_range, 0) && !reshaped ? NULL : by_range;
     if (!reshaped && (!affine || !by_range))
         return NULL;
@@ -73,7 +73,7 @@ static const Value *bounds_condition(const Trace *trace, const Access *access, i
     bool plausible =
         (affine && by_range && condition->count && !reshaped) ||
         condition_is_plausible(trace, condition, value_constant(values, 1), access, access);
-    return plausible ? condition : value_constant(values, 0);
+    return plausible ? condition : by_range && !affine ? by_range : value_constant(values, 0);
 }
 
 static bool is_repeat(const Object *object, int place, int d)

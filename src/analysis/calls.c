@@ -8,6 +8,7 @@ typedef struct Actual {
     const Expr *expr;
     Place place; /* with no base if it is not a variable */
     const Value *value;
+    bool varies;
 } Actual;
 
 static Actual evaluate_actual(Walk *walk, const Expr *expr)
@@ -19,12 +20,12 @@ static Actual evaluate_actual(Walk *walk, const Expr *expr)
     if (expr->keyword && expr->keyword[0] == '%')
         blind_spot(walk, "an argument is passed with %VAL or %REF", NULL);
     if (root && root->kind == SYMBOL_VARIABLE)
-        return (Actual){expr, place_of(walk, expr), NULL};
+        return (Actual){expr, .place = place_of(walk, expr)};
     if (expr->kind == EXPR_NAME && expr->symbol && expr->symbol->kind == SYMBOL_PROCEDURE) {
         blind_spot(walk, "a procedure is passed as an argument", NULL);
         return (Actual){0};
     }
-    return (Actual){expr, {0}, evaluate_as(walk, expr, expr->type)};
+    return (Actual){expr, .value = evaluate_as(walk, expr, expr->type)};
 }
 
 static bool is_absent(const Actual *actual)
@@ -183,13 +184,16 @@ static void bind_dummy(Walk *walk, const Symbol *dummy, const Actual *actual)
         binding_of_transient(walk, walk->frame, dummy);
         return;
     }
+    walk->varying = !actual->place.base && actual->varies;
     if (!actual->place.base || dummy->by_value) {
         binding_evaluate_bounds(walk, bind_value(walk, dummy, actual));
         return;
     }
     Binding *binding = binding_new(walk, dummy, ASSOCIATION_UNKNOWN);
     binding_evaluate_bounds(walk, binding);
+    bool shape_varies = walk->varying;
     bind_variable(walk, binding, actual);
+    binding->actual.varies |= shape_varies || actual->place.varies;
     note_packing(walk, dummy, actual);
     if (dummy->intent == INTENT_OUT && dummy->type->derived)
         place_touch(walk, &actual->place, actual->expr, USE_WRITE);
@@ -238,6 +242,7 @@ static const Value *follow(Walk *walk, Call *call, const Actual *actuals)
     Update update = walk->update;
     const Value *value = NULL;
     int may_be_skipped = walk->may_be_skipped;
+    bool varying = walk->varying;
 
     walk->may_be_skipped = 0;
     call->followed = true;
@@ -254,7 +259,11 @@ static const Value *follow(Walk *walk, Call *call, const Actual *actuals)
         types_agree(call->expr->type, result->type)) {
         const Binding *binding = g_hash_table_lookup(frame.bindings, result);
         value = binding ? object_value(walk, binding->object) : NULL;
+        varying |= !value || binding->object->varies;
+    } else {
+        varying = true;
     }
+    walk->varying = varying;
     VEC_EACH (object, frame.transients)
         *state_slot(walk, &walk->state, *object) = (Slot){0};
     g_hash_table_destroy(frame.bindings);
@@ -366,8 +375,13 @@ const Value *walk_call(Walk *walk, const Expr *expr)
 
     if (walk->finished)
         return NULL;
-    for (int i = 0; i < expr->args.count; i++)
+    for (int i = 0; i < expr->args.count; i++) {
+        bool varying = walk->varying;
+        walk->varying = false;
         actuals[i] = evaluate_actual(walk, expr->args.items[i]);
+        actuals[i].varies = walk->varying;
+        walk->varying |= varying;
+    }
     if (walk->stopped || !walk->state.reachable)
         return NULL;
     *call = (Call){expr,
@@ -396,6 +410,7 @@ const Value *walk_call(Walk *walk, const Expr *expr)
         apply_summary(walk, call, actuals);
     else
         call_foreign(walk, call, actuals);
+    walk->varying = true;
     return NULL;
 }
 

@@ -301,3 +301,37 @@ bool dependence_is_absent(LoopFacts *facts, const Object *object, Blocker *block
     facts->tests.count = known;
     return false;
 }
+
+static bool add_flat_accesses(const Trace *trace, const Object *object, Object *flat)
+{
+    VEC_EACH (access, object->accesses) {
+        Access *copy = ARENA_NEW(trace->arena, Access);
+        if ((*access)->subscripts.count != object->leaf->rank)
+            return false;
+        *copy = **access;
+        copy->subscripts = (ValueList){0};
+        VEC_PUSH(trace->arena, &copy->subscripts,
+                 object_offset(trace->values, object, (*access)->subscripts.items));
+        VEC_PUSH(trace->arena, &flat->accesses, copy);
+    }
+    return true;
+}
+
+bool dependence_is_absent_if_same(const Trace *trace, const Object *one, const Object *other,
+                                  TestList *tests)
+{
+    const Value *nothing = value_constant(trace->values, 1);
+    LoopFacts facts = {(Trace *)trace, trace->loops.items[0], .asserted = nothing,
+                       .expected = nothing};
+    Object flat = {.leaf = &(Symbol){.rank = 1}};
+
+    if (!add_flat_accesses(trace, one, &flat) || !add_flat_accesses(trace, other, &flat) ||
+        !dependence_is_absent(&facts, &flat, &(Blocker){0}))
+        return false;
+    VEC_EACH (test, facts.tests)
+        if (test->kind != TEST_ONCE || !test->is_routine)
+            return false;
+    VEC_EACH (test, facts.tests)
+        VEC_PUSH(trace->arena, tests, *test);
+    return true;
+}

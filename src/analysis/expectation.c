@@ -61,19 +61,14 @@ static void look_back_at(Survey *survey, const Stmt *stmt)
 static bool constant_from_callers(Analysis *analysis, const Symbol *dummy, int64_t *constant)
 {
     const CallSiteList *callers = callers_of(analysis, dummy->unit);
-    const SymbolList *dummies = &dummy->unit->scope->dummies;
-    int place = 0;
 
-    while (place < dummies->count && dummies->items[place] != dummy)
-        place++;
     if (!callers || !callers->count ||
         summary_use(summary_of(analysis, dummy->unit), dummy) & USE_WRITE)
         return false;
     for (int i = 0; i < callers->count; i++) {
-        const ExprList *args = &callers->items[i].call->args;
+        const Expr *actual = call_site_actual(&callers->items[i], dummy);
         int64_t passed;
-        if (place >= args->count || !args->items[place] ||
-            !constant_integer(args->items[place], &passed) || (i && passed != *constant))
+        if (!actual || !constant_integer(actual, &passed) || (i && passed != *constant))
             return false;
         *constant = passed;
     }

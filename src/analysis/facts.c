@@ -37,12 +37,12 @@ static double usual_runs(const LoopFacts *facts, const Loop *loop)
            (trips && !trips->count ? (double)trips->constant : USUAL_TRIPS);
 }
 
-static double usual_cost(const LoopFacts *facts, const Loop *loop)
+double facts_usual_cost(const LoopFacts *facts, const Loop *loop)
 {
     double cost = loop->cost * usual_runs(facts, loop);
 
     VEC_EACH (child, loop->children)
-        cost += usual_cost(facts, *child);
+        cost += facts_usual_cost(facts, *child);
     return cost;
 }
 
@@ -60,7 +60,7 @@ static bool ordering_pays(const LoopFacts *facts)
                          (access->context->condition ? 0.5 : 1);
         }
     }
-    return usual_cost(facts, facts->loop) >= LEAST_COST_OF_TERM * terms;
+    return facts_usual_cost(facts, facts->loop) >= LEAST_COST_OF_TERM * terms;
 }
 
 static bool terms_can_be_logged(const LoopFacts *facts, const Object *object)
@@ -192,8 +192,7 @@ static bool is_shared(LoopFacts *facts, Variable *variable, Blocker *blocker)
     return true;
 }
 
-/* Whether something is written at places that do not follow the index, as a work array is. */
-static bool looks_like_scratch(const LoopFacts *facts, const Object *object)
+bool object_looks_like_scratch(const LoopFacts *facts, const Object *object)
 {
     VEC_EACH (access, object->accesses) {
         bool follows = false;
@@ -215,7 +214,7 @@ static bool can_prove_class(LoopFacts *facts, Variable *variable, Blocker *block
                is_private(facts, variable, blocker) || is_wrap_around(facts, variable);
     if (is_shared(facts, variable, blocker) || is_reduction(facts, variable))
         return true;
-    if (!looks_like_scratch(facts, object) && !claim_for(facts, object, CLAIM_PRIVATE))
+    if (!object_looks_like_scratch(facts, object) && !claim_for(facts, object, CLAIM_PRIVATE))
         return false;
     if (is_private(facts, variable, &of_copy))
         return true;
@@ -327,7 +326,7 @@ static void describe(const LoopFacts *facts, Blocker *blocker)
             blocker->proven
                 ? arena_printf(arena,
                                "rewrite the loop so that no iteration uses the %s of another", name)
-            : looks_like_scratch(facts, object) &&
+            : object_looks_like_scratch(facts, object) &&
                     (object_is_scalar(object) || blocker->sink->order > blocker->source->order)
                 ? arena_printf(
                       arena,
@@ -357,6 +356,14 @@ static void check_bounds(LoopFacts *facts, const Object *object)
                               object, overrun, .proven = false});
 }
 
+static void give_up_on(LoopFacts *facts, Variable *variable, Blocker blocker)
+{
+    if (facts->options.goes_further && further_classify(facts, variable, &blocker))
+        return;
+    facts->might_go_further |= !facts->blockers.count && further_may_help(facts, &blocker);
+    add_blocker(facts, blocker);
+}
+
 static void classify(LoopFacts *facts, Variable *variable)
 {
     const Object *object = variable->object;
@@ -373,7 +380,7 @@ static void classify(LoopFacts *facts, Variable *variable)
         return;
     blocker.object = object;
     if (!can_trust_class(facts, variable, &blocker))
-        add_blocker(facts, blocker);
+        give_up_on(facts, variable, blocker);
 }
 
 static bool goes_on(const LoopFacts *facts)
@@ -413,9 +420,10 @@ static void check_reductions(LoopFacts *facts)
             continue;
         variable->category = CLASS_CARRIED;
         variable->reduction = compares ? REDUCE_NONE : variable->reduction;
-        add_blocker(facts, (Blocker){.object = variable->object,
-                                     .source = accesses->items[1],
-                                     .sink = accesses->items[0]});
+        give_up_on(facts, variable,
+                   (Blocker){.object = variable->object,
+                             .source = accesses->items[1],
+                             .sink = accesses->items[0]});
     }
 }
 
@@ -432,8 +440,10 @@ static void classify_all(LoopFacts *facts)
             check_reductions(facts);
     }
     VEC_EACH (object, *objects)
-        if ((*object)->written && goes_on(facts))
+        if ((*object)->written && goes_on(facts) && !facts->variables[(*object)->id].in_turn)
             check_bounds(facts, *object);
+    if (facts->turn && goes_on(facts) && !further_settle(facts))
+        add_blocker(facts, (Blocker){"its iterations cannot overlap", .stmt = facts->turn});
 }
 
 bool value_mentions_written_object(const Value *value)
@@ -522,7 +532,9 @@ LoopFacts *facts_of_loop(Analysis *analysis, Arena *arena, const Unit *unit, con
     Trace *trace = facts->trace =
         trace_region(analysis, arena,
                      (TraceRequest){unit, loop, loop, &facts->advice,
-                                    .trusts_calls = facts->advice.calls != NULL});
+                                    .trusts_calls = facts->advice.calls != NULL,
+                                    .finds_rhythm = options.goes_further,
+                                    .keeps_repeats = options.goes_further});
     facts->asserted = value_constant(trace->values, 1);
     facts->variables = ARENA_ARRAY(arena, Variable, trace->objects.count);
     VEC_EACH (object, trace->objects)

@@ -25,6 +25,8 @@ typedef enum LastValue {
 typedef struct Variable {
     Object *object;
     VariableClass category;
+    bool rehearsed;   /* private if watching the first iteration shows that to be right */
+    bool in_turn;     /* shared, and touched only from LoopFacts.turn on */
     bool first_value; /* a private copy starts with the variable's contents */
     LastValue last_value;
     ReductionKind reduction;
@@ -62,6 +64,7 @@ typedef VEC(Test) TestList;
 typedef struct FactOptions {
     bool regroups; /* floating-point sums and products may be regrouped */
     bool ignores_advice;
+    bool goes_further;  /* try a rehearsal or a pipeline for what would block the loop */
     bool plain_clauses; /* use only classes that OpenMP has a clause for, where there is a choice */
     bool exhaustive;    /* classify every variable, even after one that blocks the loop */
 } FactOptions;
@@ -74,6 +77,10 @@ typedef struct LoopFacts {
     Variable *variables; /* by object id */
     TestList tests;
     VEC(Blocker) blockers;
+    bool might_go_further; /* that option could remove the first blocker */
+    /* In a pipeline, the statement of the body before which each iteration awaits the one before.
+     */
+    const Stmt *turn;
     const Value *asserted; /* by directives */
     const Value *expected; /* by the statements before the loop; never relied on; set on demand */
 } LoopFacts;
@@ -84,6 +91,17 @@ void facts_free(LoopFacts *facts);
 
 /* Whether the value rests on what an object held before a region that writes it. */
 bool value_mentions_written_object(const Value *value);
+
+/* What an inner loop, with all inside it, is guessed to cost in one iteration of the loop. */
+double facts_usual_cost(const LoopFacts *facts, const Loop *loop);
+
+/* further.c: what can be done about a variable that carries, or may carry, a dependence. */
+bool further_may_help(const LoopFacts *facts, const Blocker *blocker);
+bool further_classify(LoopFacts *facts, Variable *variable, const Blocker *blocker);
+/* After all variables have their classes: whether those suit a pipeline, if there is one. */
+bool further_settle(LoopFacts *facts);
+/* Whether something is written at places that do not follow the index, as a work array is. */
+bool object_looks_like_scratch(const LoopFacts *facts, const Object *object);
 
 /* proof.c */
 
@@ -112,6 +130,11 @@ void bounds_join_dimensions(const Trace *trace, Object *object);
 /* dependence.c: whether, under the tests that it adds, no iteration touches an element of the
  * object that another writes. If not, the blocker gets the two accesses. */
 bool dependence_is_absent(LoopFacts *facts, const Object *object, Blocker *blocker);
+
+/* Whether, under the tests that it adds, the iterations stay independent when two arrays are one.
+ */
+bool dependence_is_absent_if_same(const Trace *trace, const Object *one, const Object *other,
+                                  TestList *tests);
 
 /* privacy.c: whether, under the tests that it adds, each thread can use a copy of its own. */
 bool privacy_is_possible(LoopFacts *facts, Variable *variable, Blocker *blocker);

@@ -271,6 +271,23 @@ static Selector evaluate_control(Walk *walk, const Expr *control, bool outermost
 
 static void walk_controls(Walk *walk, const Stmt *stmt, int remaining);
 
+/* With a step that is not constant the variable is a product, whose range isl cannot see. */
+static void confine_variable(Walk *walk, const Loop *loop, const Selector *range)
+{
+    Values *values = walk->values;
+    const Value *variable = loop_variable_at(values, loop, value_of_atom(values, loop->index));
+    const Value *rises = value_less(values, value_constant(values, 0), range->step);
+    const Value *up = value_and(values, value_at_most(values, range->first, variable),
+                                value_at_most(values, variable, range->last));
+    const Value *down = value_and(values, value_at_most(values, range->last, variable),
+                                  value_at_most(values, variable, range->first));
+
+    walk->state.context =
+        context_guard(walk, walk->state.context,
+                      value_or(values, value_and(values, rises, up),
+                               value_and(values, value_not(values, rises), down)));
+}
+
 /* One level of a counted loop; `remaining` more controls of the statement lie inside it. */
 static void walk_counted(Walk *walk, const Stmt *stmt, const Expr *control, int remaining)
 {
@@ -281,6 +298,8 @@ static void walk_counted(Walk *walk, const Stmt *stmt, const Expr *control, int 
                                       stmt == request->first && stmt == request->last &&
                                           !walk_depth(walk) && !request->tolerant);
     Place variable = place_of(walk, control->base);
+
+    walk->trace->control_varies |= walk->varying && walk_depth(walk);
 
     place_write(walk, &variable, control->base, range.first);
     if (!walk->state.reachable || walk->stopped)
@@ -296,6 +315,8 @@ static void walk_counted(Walk *walk, const Stmt *stmt, const Expr *control, int 
             loop_variable_at(values, loop, value_of_atom(values, loop->index));
     else
         place_write(walk, &variable, control->base, NULL);
+    if (integer && loop->parent && range.step->count && stmt->kind == STMT_DO)
+        confine_variable(walk, loop, &range);
     add_cost(walk, 0.5);
     walk_controls(walk, stmt, remaining);
     leave(walk, &visit, true);

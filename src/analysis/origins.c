@@ -1,5 +1,5 @@
 /* Which variables a dummy can stand for, carried down from all its callers. */
-#include "analysis/summary.h"
+#include "analysis/reduction.h"
 
 enum { MOST_ROOTS = 32 };
 
@@ -52,11 +52,8 @@ static Origins find_origins(Analysis *analysis, const Symbol *symbol)
     const CallSiteList *callers = callers_of(analysis, symbol->unit);
     if (!callers)
         return (Origins){0};
-    const SymbolList *dummies = &symbol->unit->scope->dummies;
-    for (int i = 0; i < dummies->count; i++)
-        for (int j = 0; dummies->items[i] == symbol && origins.known && j < callers->count; j++)
-            if (i < callers->items[j].call->args.count)
-                add_actual(analysis, &origins, symbol, callers->items[j].call->args.items[i]);
+    for (int i = 0; origins.known && i < callers->count; i++)
+        add_actual(analysis, &origins, symbol, call_site_actual(&callers->items[i], symbol));
     return origins;
 }
 
@@ -112,6 +109,30 @@ bool origins_are_apart(Analysis *analysis, const Symbol *left, const Symbol *rig
             if (*one == *other || ((*one)->storage && (*one)->storage == (*other)->storage))
                 return false;
     return true;
+}
+
+const Expr *call_site_actual(const CallSite *site, const Symbol *dummy)
+{
+    const SymbolList *dummies = &dummy->unit->scope->dummies;
+
+    for (int i = 0; i < MIN(dummies->count, site->call->args.count); i++)
+        if (dummies->items[i] == dummy)
+            return site->call->args.items[i];
+    return NULL;
+}
+
+bool origins_coincide(Analysis *analysis, const Symbol *left, const Symbol *right)
+{
+    bool siblings = left->dummy && right->dummy && left->unit == right->unit;
+    const CallSiteList *callers = siblings ? callers_of(analysis, left->unit) : NULL;
+
+    for (int i = 0; callers && i < callers->count; i++) {
+        const Expr *actual = call_site_actual(&callers->items[i], left);
+        if (designator_root(actual) &&
+            exprs_are_same(actual, call_site_actual(&callers->items[i], right)))
+            return true;
+    }
+    return false;
 }
 
 int64_t origins_greatest_size(Analysis *analysis, const Symbol *symbol)

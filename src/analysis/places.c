@@ -7,7 +7,7 @@ typedef struct Element {
     ValueList subscripts;
     unsigned reshaped;
     const Context *context;
-    bool certain;
+    bool certain, varies;
 } Element;
 
 static const Value *unknown_subscript(Walk *walk)
@@ -46,6 +46,9 @@ static Selector selector_of(Walk *walk, Place *place, const Expr *subscript, con
 static void select_dimensions(Walk *walk, Place *place, const Binding *shape,
                               const ExprList *subscripts)
 {
+    bool varying = walk->varying;
+
+    walk->varying = false;
     place->last_part = shape->symbol;
     for (int d = 0; d < shape->rank; d++) {
         bool open = shape->symbol->shape == SHAPE_ASSUMED_SIZE && d == shape->rank - 1;
@@ -56,6 +59,8 @@ static void select_dimensions(Walk *walk, Place *place, const Binding *shape,
                         scalar || open ? NULL : known_or_not(walk, shape->upper[d]));
         VEC_PUSH(walk->arena, &place->selectors, selector);
     }
+    place->varies |= walk->varying;
+    walk->varying |= varying;
 }
 
 static Place place_in(Walk *walk, const Binding *binding, const ExprList *subscripts)
@@ -215,7 +220,8 @@ static void map_to_actual(Walk *walk, const Binding *binding, Element *element)
     bool known =
         binding->association != ASSOCIATION_UNKNOWN && element->subscripts.count >= binding->rank;
     unsigned reshaped = element->reshaped;
-    Element mapped = {.certain = element->certain && known && !binding->actual.partial};
+    Element mapped = {.certain = element->certain && known && !binding->actual.partial,
+                      .varies = element->varies || binding->actual.varies};
     int range = 0;
 
     for (int d = 0; known && d < binding->rank; d++)
@@ -244,7 +250,8 @@ static Object *resolve(Walk *walk, const Place *place, Element *element)
 {
     const Binding *binding = place->base;
 
-    *element = (Element){.context = walk->state.context, .certain = !place->partial};
+    *element = (Element){
+        .context = walk->state.context, .certain = !place->partial, .varies = place->varies};
     VEC_EACH (selector, place->selectors) {
         const Value *subscript = selector->first;
         if (selector->step) {
@@ -294,6 +301,7 @@ static void record(Walk *walk, Object *object, const Element *element, const Exp
                      walk->accesses.count,
                      writes,
                      element->certain,
+                     element->varies,
                      !writes && state_slot(walk, &walk->state, object)->set,
                      element->reshaped,
                      updates ? walk->update.kind : REDUCE_NONE,
@@ -362,6 +370,22 @@ static const Value *load(Walk *walk, Object *object, const Element *element)
     return value;
 }
 
+/* What the loop has changed may differ, unless it is a scalar that this iteration has set. */
+static bool holds_varying_data(Walk *walk, const Object *object)
+{
+    const Slot *slot = state_slot(walk, &walk->state, object);
+    const Context *context = walk->state.context;
+    const Loop *outermost = context ? context->loop : NULL;
+
+    while (outermost && outermost->parent)
+        outermost = outermost->parent;
+    if (object->varies || (outermost && object == outermost->variable))
+        return true;
+    return (slot->value || object->transient) &&
+           (object->leaf->rank || object->leaf->type->derived ||
+            (object->transient && object->root->storage) || !(slot->set || object->transient));
+}
+
 const Value *place_read(Walk *walk, const Place *place, const Expr *expr, bool wanted)
 {
     Element element;
@@ -369,6 +393,7 @@ const Value *place_read(Walk *walk, const Place *place, const Expr *expr, bool w
 
     if (object)
         record(walk, object, &element, expr, false);
+    walk->varying |= !object || element.varies || holds_varying_data(walk, object);
     if (!wanted)
         return NULL;
     if (!object || !element.certain || expr->rank)
@@ -384,6 +409,8 @@ static void store(Walk *walk, Object *object, const Element *element, const Expr
                   const Value *value)
 {
     bool whole = element->certain && !element->subscripts.count;
+
+    walk->varying |= !whole;
 
     record(walk, object, element, expr, true);
     object_assign(walk, object,
@@ -408,6 +435,7 @@ void place_touch(Walk *walk, const Place *place, const Expr *expr, Use use)
     Object *object = use ? resolve(walk, place, &element) : NULL;
 
     element.certain = false;
+    walk->varying = true;
     if (object && use & USE_READ)
         record(walk, object, &element, expr, false);
     if (object && use & USE_WRITE)

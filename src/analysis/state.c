@@ -100,6 +100,9 @@ void object_assign(Walk *walk, Object *object, const Value *value)
     const Context *context = walk->state.context;
 
     state_slot(walk, &walk->state, object)->value = value;
+    if (walk->trace->request.finds_rhythm && walk->varying && !object->varies &&
+        !object->leaf->rank)
+        object->varies = walk->again = true;
     for (Loop *loop = context ? context->loop : NULL; loop && loop->depth > object->born_at_depth;
          loop = loop->parent)
         if (loop->site && !site_writes(loop->site, object)) {
@@ -130,6 +133,7 @@ void state_restrict(Walk *walk, State *state, const Value *condition, double sha
     state->reachable &= !value_is(condition, 0);
     if (!condition->count)
         return;
+    walk->trace->control_varies |= walk->varying;
     state->context = context_guard(walk, state->context, condition);
     walk->contexts.items[walk->contexts.count - 1]->is_branch = is_branch;
     state->weight *= share;
@@ -162,7 +166,7 @@ static const Value *merged_value(Walk *walk, const Object *object, const Value *
     if (object->leaf->type->base == TYPE_LOGICAL)
         return value_or(values, value_and(values, condition, yes),
                         value_and(values, value_not(values, condition), no));
-    if (!value_is_affine(condition, 0))
+    if (!value_is_affine(condition, 0) && !condition->computable)
         return value_opaque(values, depth);
     const Value *difference = value_subtract(values, yes, no);
     if (difference->depth < no->depth)

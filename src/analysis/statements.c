@@ -496,6 +496,7 @@ static void walk_statement(Walk *walk, const Stmt *stmt)
         return;
     walk->stmt = stmt;
     walk->steps++;
+    walk->varying = false;
     g_hash_table_add(walk->trace->reached, (gpointer)stmt);
     if (stmt->kind == STMT_IF)
         walk_if(walk, stmt);
@@ -509,6 +510,7 @@ static void walk_statement(Walk *walk, const Stmt *stmt)
         walk_block(walk, stmt);
     else
         walk_reachable(walk, stmt);
+    walk->varying = false;
     if (stmt->body)
         jumps_arrive(walk, JUMP_PAST, stmt);
 }

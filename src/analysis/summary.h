@@ -89,6 +89,9 @@ bool stmt_always_stops(Analysis *analysis, const Stmt *stmt);
 /* All calls of a routine, or NULL if some may not be known. */
 const CallSiteList *callers_of(Analysis *analysis, const Unit *unit);
 
+/* What the call passes for a dummy, or NULL. */
+const Expr *call_site_actual(const CallSite *site, const Symbol *dummy);
+
 /* origins.c: the variables whose storage a name may stand for. */
 typedef struct Origins {
     bool known;
@@ -99,6 +102,8 @@ typedef struct Origins {
 const Origins *origins_of(Analysis *analysis, const Symbol *symbol);
 /* Whether the two certainly share no storage. */
 bool origins_are_apart(Analysis *analysis, const Symbol *left, const Symbol *right);
+/* Whether some call passes one array for both dummies. */
+bool origins_coincide(Analysis *analysis, const Symbol *left, const Symbol *right);
 /* The most bytes that an array can have, or SIZE_UNKNOWN. */
 int64_t origins_greatest_size(Analysis *analysis, const Symbol *symbol);
 /* Whether a declaration's last bound can be believed: old code writes A(1) for A(*). */

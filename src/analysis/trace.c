@@ -49,7 +49,7 @@ static void begin_pass(Walk *walk)
     Trace *trace = walk->trace;
 
     walk->pass++;
-    walk->again = false;
+    walk->again = walk->varying = trace->control_varies = false;
     walk->steps = walk->top.jumps.count = 0;
     walk->accesses.count = walk->contexts.count = walk->loops.count = walk->safe_loads.count = 0;
     walk->state = (State){.weight = 1, .reachable = true};
@@ -295,4 +295,16 @@ bool access_is_exact(const Access *access)
             return false;
     }
     return access->certain;
+}
+
+const Value *object_offset(Values *values, const Object *object, const Value *const *subscripts)
+{
+    const Value *offset = value_constant(values, 0);
+
+    for (int d = object->leaf->rank - 1; d >= 0; d--) {
+        if (d < object->leaf->rank - 1)
+            offset = value_multiply(values, offset, object_extent(values, object, d));
+        offset = value_add(values, offset, value_subtract(values, subscripts[d], object->lower[d]));
+    }
+    return offset;
 }

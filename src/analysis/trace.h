@@ -30,6 +30,7 @@ struct Object {
     const Value **lower, **upper; /* by dimension; the last upper is NULL for an assumed size */
     bool transient;               /* it lives only inside a call or a construct in the region */
     bool read, written;
+    bool varies;                   /* see TraceRequest.finds_rhythm */
     unsigned joined;               /* bit d: dimension d + 1 has been folded into dimension d */
     bool has_deep_parts;           /* an allocatable component of it is accessed */
     AccessList accesses;           /* in order of execution */
@@ -100,6 +101,7 @@ struct Access {
     int order;
     bool writes;
     bool certain; /* it happens, to exactly those elements, whenever its context holds */
+    bool varies;  /* its subscripts do; see TraceRequest.finds_rhythm */
     bool covered; /* a read of a scalar that the same outermost iteration has surely set */
     /* Bit d: subscript d comes from reshaping, so even a valid program may exceed its bounds. */
     unsigned reshaped;
@@ -149,6 +151,8 @@ typedef struct TraceRequest {
     bool keeps_statics;       /* callees are taken as compiled: their static locals are shared */
     bool keeps_repeats;       /* record an access even if an equal one came before */
     bool follows_openmp;      /* see analysis/regions.h; calls outside constructs are summarized */
+    /* Work out which scalars, subscripts and branches can differ between iterations of the loop. */
+    bool finds_rhythm;
 } TraceRequest;
 
 typedef struct Trace {
@@ -173,6 +177,7 @@ typedef struct Trace {
     const Value *even_work;
     bool settled; /* the last pass learnt nothing new, so its values can be believed */
     VEC(Event) events;
+    bool control_varies; /* see TraceRequest.finds_rhythm */
     struct Walk *walk;
 } Trace;
 
@@ -206,6 +211,9 @@ const Value *loop_trips(Values *values, const Loop *loop);
 /* The DO variable in the iteration with that index. */
 const Value *loop_variable_at(Values *values, const Loop *loop, const Value *index);
 const Value *object_extent(Values *values, const Object *object, int dimension);
+
+/* The place of an element in storage order, from 0. */
+const Value *object_offset(Values *values, const Object *object, const Value *const *subscripts);
 
 int context_depth(const Context *context);
 /* The longest chain that both begin with. */

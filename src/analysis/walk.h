@@ -28,6 +28,7 @@ typedef struct Place {
     const Binding *base; /* NULL if it cannot be followed; an obstacle has been noted then */
     VEC(Selector) selectors;
     const Symbol *last_part; /* whose subscripts end the list */
+    bool varies;             /* with the outermost iteration */
     bool partial;            /* it is only a part of those elements */
 } Place;
 
@@ -114,6 +115,7 @@ struct Walk {
     int may_be_skipped; /* how many operations round the expression could leave it out */
     bool again, stopped, finished;
     bool in_error_branch, masked;
+    bool varying; /* something read so far in this statement varies with the outermost iteration */
 };
 
 /* state.c */

@@ -107,10 +107,11 @@ GString *emit_file(const FilePlan *plan)
 
 const char *const *emit_runtime_symbols(const SourceOptions *options)
 {
-#define RUNTIME_SYMBOLS(suffix)                                                                  \
-    {                                                                                            \
-        "kapok_fork" suffix, "kapok_divide" suffix, "kapok_await" suffix, "kapok_nested" suffix, \
-            "kapok_distinct" suffix, "kapok_tasks" suffix, NULL                                  \
+#define RUNTIME_SYMBOLS(suffix)                                                                 \
+    {                                                                                           \
+        "kapok_fork" suffix, "kapok_divide" suffix, "kapok_await" suffix, "kapok_reads" suffix, \
+            "kapok_writes" suffix, "kapok_nested" suffix, "kapok_distinct" suffix,              \
+            "kapok_tasks" suffix, NULL                                                          \
     }
     static const char *const usual[] = RUNTIME_SYMBOLS("_");
     static const char *const doubled[] = RUNTIME_SYMBOLS("__");

@@ -181,8 +181,8 @@ static int roles_of_original(const Variable *variable)
 {
     if (variable->category != CLASS_PRIVATE || variable_is_local(variable))
         return 0;
-    return KAPOK_PRIVATE | (variable->first_value ? KAPOK_COPY_IN : 0) |
-           (variable->last_value ? KAPOK_LAST : 0);
+    return KAPOK_PRIVATE | (variable->rehearsed ? KAPOK_WATCHED : 0) |
+           (variable->first_value ? KAPOK_COPY_IN : 0) | (variable->last_value ? KAPOK_LAST : 0);
 }
 
 static bool is_temporary(const Parameter *parameter)
@@ -269,6 +269,11 @@ static void write_fork(Entry *entry)
         lines_add(lines, "kapok_pieces(-1) = 1");
     }
     lines_add(entry->declarations, "integer(8) :: kapok_table(5, %d)", count + 1);
+    if (outline_is_rehearsed(generator->outline)) {
+        lines_add(entry->declarations, "external %s_rehearsal", generator->name);
+        actuals = comma_joined(generator->arena, actuals,
+                               arena_printf(generator->arena, "%s_rehearsal", generator->name));
+    }
     lines_add(lines, "kapok_run => %s", fork);
     const ArrayRun *run = generator->outline->run;
     if (run && run->phase)
@@ -288,8 +293,10 @@ static int manner_of(const Outline *outline)
 
     VEC_EACH (parameter, outline->parameters)
         awaits |= parameter->variable->category == CLASS_ORDERED_SUM;
-    return (outline->min_work ? 0 : KAPOK_EAGER) | (awaits ? KAPOK_IN_ORDER : 0) |
-           (outline->schedule ? KAPOK_DIRECTS : 0);
+    return (outline->min_work ? 0 : KAPOK_EAGER) |
+           (outline_is_rehearsed(outline) ? KAPOK_REHEARSED : 0) |
+           (outline->facts && outline->facts->turn ? KAPOK_STEPWISE : 0) |
+           (awaits ? KAPOK_IN_ORDER : 0) | (outline->schedule ? KAPOK_DIRECTS : 0);
 }
 
 /* A load that every iteration makes is safe only once there are iterations. */
@@ -308,7 +315,7 @@ static void write_tests(Entry *entry)
                                  loop->high));
     lines_add(lines, "kapok_job = [%d_8, %s, %d_8, 0_8, 0_8, 0_8]", manner_of(outline),
               print_value(&entry->printer, outline->work),
-              generator->arguments.count + outline->inputs.count);
+              generator->arguments.count + outline->inputs.count + outline_is_rehearsed(outline));
     if (outline->min_work && outline->work->count)
         lines_add(lines, "if (kapok_job(2) < %" PRId64 "_8) return", outline->min_work);
     VEC_EACH (test, outline->tests)

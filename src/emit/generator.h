@@ -68,6 +68,7 @@ typedef struct Scribe {
     VEC(const Symbol *) locals; /* of the routine being printed */
     StmtList jumps;             /* its statements that jump, */
     StmtList labelled;          /* and that have labels */
+    bool rehearses;             /* accesses to rehearsed arrays are reported to the runtime */
     const Clone *clone;         /* being printed, or NULL */
 } Scribe;
 
@@ -93,6 +94,7 @@ void declare_locals(Scribe *scribe, Lines *lines, Lines *body);
 /* Adds the clones, after CONTAINS. */
 void write_clones(Scribe *scribe, Lines *lines);
 
+/* Writes the rehearsal too, if there is one. */
 void write_kernel(Generator *generator, Lines *lines);
 void write_entry(Generator *generator, Lines *lines);
 /* `label` is free in the user's routine, and `declarations` will be added to it. Routines go to

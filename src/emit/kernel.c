@@ -40,6 +40,63 @@ static void declare_argument(Scribe *scribe, Lines *lines, const Argument *argum
     }
 }
 
+static void await_turn(Scribe *scribe, const char *variables)
+{
+    lines_add(scribe->printer.lines, "kapok_call => %s",
+              generator_runtime_name(scribe->generator, "await"));
+    lines_add(scribe->printer.lines, "call kapok_call(%s)", variables);
+}
+
+static void enter_pipeline(Scribe *scribe)
+{
+    const char *variables = "";
+
+    VEC_EACH (parameter, scribe->generator->outline->parameters)
+        if (parameter->variable->in_turn)
+            variables = comma_joined(scribe->printer.arena, variables,
+                                     name_of_object(scribe, parameter->object, ""));
+    await_turn(scribe, variables);
+}
+
+static void report_accesses(Scribe *scribe, const Stmt *stmt, bool writes)
+{
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+
+    VEC_EACH (parameter, scribe->generator->outline->parameters)
+        for (int i = 0; parameter->variable->rehearsed && i < parameter->object->accesses.count;
+             i++) {
+            const Access *access = parameter->object->accesses.items[i];
+            if (access->stmt != stmt || access->writes != writes ||
+                !g_hash_table_add(reported, (gpointer)access->expr))
+                continue;
+            const char *routine = writes ? "kapok_report_write" : "kapok_report_read";
+            lines_add(scribe->printer.lines, "call %s(%s)", routine,
+                      print_expr(&scribe->printer, access->expr));
+        }
+}
+
+/* The runtime is called through pointers, whose calls need not agree in their arguments. */
+static void declare_runtime(Scribe *scribe, Lines *lines)
+{
+    const Generator *generator = scribe->generator;
+    const char *reads = generator_runtime_name(generator, "reads"),
+               *writes = generator_runtime_name(generator, "writes");
+    bool awaits = generator->outline->facts->turn;
+
+    VEC_EACH (argument, generator->arguments)
+        awaits |= argument->kind == ARGUMENT_TERMS;
+    if (awaits) {
+        lines_add(lines, "external %s", generator_runtime_name(generator, "await"));
+        lines_add(lines, "procedure(), pointer :: kapok_call");
+    }
+    if (!scribe->rehearses)
+        return;
+    lines_add(lines, "external %s, %s", reads, writes);
+    lines_add(lines, "procedure(), pointer :: kapok_report_read, kapok_report_write");
+    lines_add(scribe->printer.lines, "kapok_report_read => %s", reads);
+    lines_add(scribe->printer.lines, "kapok_report_write => %s", writes);
+}
+
 /* Ordered sums */
 
 static void add_waiting_terms(Scribe *scribe, const Object *object)
@@ -56,7 +113,7 @@ static void add_waiting_terms(Scribe *scribe, const Object *object)
             arena_printf(arena, "%s(%d, kapok_term)", name_of_object(scribe, object, "at"), d));
     if (object->leaf->rank)
         target = arena_printf(arena, "%s(%s)", target, subscripts);
-    lines_add(lines, "call %s()", generator_runtime_name(scribe->generator, "await"));
+    await_turn(scribe, name_of_object(scribe, object, ""));
     lines_open(lines, "do kapok_term = 1, %s", count);
     lines_add(lines, "%s = %s + %s(kapok_term)", target, target,
               name_of_object(scribe, object, "terms"));
@@ -99,6 +156,10 @@ static bool kernel_stmt_hook(Printer *printer, const Stmt *stmt)
         target && reached && !scribe->clone ? trace_find_object(outline->trace, target) : NULL;
     const Variable *variable = object ? outline_parameter(outline, object)->variable : NULL;
 
+    if (stmt == outline->facts->turn)
+        enter_pipeline(scribe);
+    for (int writes = 0; scribe->rehearses && writes < 2; writes++)
+        report_accesses(scribe, stmt, writes);
     if (variable && variable_has_flag(variable))
         lines_add(printer->lines, "%s = .true.", name_of_object(scribe, object, "hit"));
     if (scribe_stmt_hook(printer, stmt))
@@ -220,7 +281,7 @@ static const char *dummies_of_kernel(const Scribe *scribe)
     return dummies;
 }
 
-void write_kernel(Generator *generator, Lines *lines)
+static void write_version(Generator *generator, Lines *lines, bool rehearses)
 {
     Lines *own = lines_new(generator->arena), *clones = lines_new(generator->arena);
     Scribe scribe;
@@ -228,6 +289,8 @@ void write_kernel(Generator *generator, Lines *lines)
     scribe_begin(&scribe, generator);
     scribe.printer.stmt_hook = kernel_stmt_hook;
     lines_add(own, "integer(8) :: kapok_piece(5), kapok_term");
+    scribe.rehearses = rehearses;
+    declare_runtime(&scribe, own);
     declare_originals(&scribe, own);
     VEC_EACH (argument, generator->arguments)
         declare_argument(&scribe, own, argument);
@@ -239,8 +302,8 @@ void write_kernel(Generator *generator, Lines *lines)
     declare_locals(&scribe, own, scribe.printer.lines);
     write_clones(&scribe, clones);
 
-    lines_open(lines, "recursive subroutine %s_kernel(%s)", generator->name,
-               dummies_of_kernel(&scribe));
+    lines_open(lines, "recursive subroutine %s_%s(%s)", generator->name,
+               rehearses ? "rehearsal" : "kernel", dummies_of_kernel(&scribe));
     lines_append(lines, scribe.uses);
     lines_add(lines, "implicit none");
     lines_append(lines, scribe.shared);
@@ -250,4 +313,11 @@ void write_kernel(Generator *generator, Lines *lines)
     lines_append(lines, clones);
     lines_close(lines, "end subroutine");
     scribe_end(&scribe);
+}
+
+void write_kernel(Generator *generator, Lines *lines)
+{
+    if (outline_is_rehearsed(generator->outline))
+        write_version(generator, lines, true);
+    write_version(generator, lines, false);
 }

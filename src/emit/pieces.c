@@ -4,7 +4,13 @@
 #include "emit/entry.h"
 #include "kapok/team.h"
 
-enum { MATH_GRAIN = 64, VECTOR_GRAIN = 16, WORK_PER_MERGED_ELEMENT = 24 };
+enum {
+    MATH_GRAIN = 64,
+    VECTOR_GRAIN = 16,
+    WORK_PER_MERGED_ELEMENT = 24,
+    LEAST_WORK_OF_STAGE = 6000,
+    FEWEST_REHEARSED = 48
+};
 
 #define EACH_PIECE "do kapok_number = 0, kapok_pieces(-1) - 1"
 
@@ -57,6 +63,22 @@ static void limit_pieces(Entry *entry)
     }
 }
 
+/* A pipeline hands over between threads in every iteration, and a rehearsal takes as long as
+ * several. One that has failed is not tried again. */
+static void test_overheads(Entry *entry)
+{
+    const Outline *outline = entry->generator->outline;
+
+    if (outline->min_work && outline->facts->turn)
+        lines_add(entry->printer.lines, "if (kapok_job(2) < %d*kapok_loop(1)) return",
+                  LEAST_WORK_OF_STAGE);
+    if (!outline->min_work || !outline_is_rehearsed(outline))
+        return;
+    lines_add(entry->declarations, "logical, save :: kapok_failed = .false.");
+    lines_add(entry->printer.lines, "if (kapok_failed .or. kapok_loop(1) < %d) return",
+              FEWEST_REHEARSED);
+}
+
 static void divide(Entry *entry)
 {
     Printer *printer = &entry->printer;
@@ -90,6 +112,7 @@ static void divide(Entry *entry)
                   print_value(printer, loop->step));
     }
     limit_pieces(entry);
+    test_overheads(entry);
     lines_add(printer->lines, "call %s(kapok_job, kapok_loop, kapok_pieces)",
               generator_runtime_name(entry->generator, "divide"));
 }
@@ -314,6 +337,8 @@ void pieces_merge(Entry *entry)
     const Outline *outline = entry->generator->outline;
     const Object *index = loop_of(entry)->variable;
 
+    if (outline->min_work && outline_is_rehearsed(outline))
+        lines_add(entry->printer.lines, "if (kapok_job(4) == 2) kapok_failed = .true.");
     VEC_EACH (parameter, outline->parameters)
         if (parameter->object != index)
             merge_parameter(entry, parameter);

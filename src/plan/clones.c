@@ -160,6 +160,12 @@ const char *outline_choose_clones(Outline *outline)
         for (const Call *link = is_unsafe_as_compiled(*call) ? *call : NULL; link;
              link = link->caller)
             add_clone(outline, link->callee);
+    VEC_EACH (parameter, outline->parameters)
+        for (int i = 0; parameter->variable->rehearsed && i < parameter->object->accesses.count;
+             i++)
+            for (const Call *link = parameter->object->accesses.items[i]->call; link;
+                 link = link->caller)
+                add_clone(outline, link->callee);
     for (bool grew = true; grew;) {
         grew = false;
         VEC_EACH (call, outline->trace->calls)

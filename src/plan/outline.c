@@ -10,6 +10,14 @@ const Parameter *outline_parameter(const Outline *outline, const Object *object)
     return &outline->parameters.items[object->id];
 }
 
+bool outline_is_rehearsed(const Outline *outline)
+{
+    VEC_EACH (parameter, outline->parameters)
+        if (parameter->variable->rehearsed)
+            return true;
+    return false;
+}
+
 static const Scope *host_scope(const Outline *outline)
 {
     return stmt_scope(outline->unit,
@@ -239,7 +247,8 @@ bool outline_provide(Outline *outline, const Value *value)
         if (of_object) {
             Parameter *parameter =
                 atom->object->id < 0 ? NULL : &outline->parameters.items[atom->object->id];
-            if (!parameter || !(parameter->reach = reach_of(outline, atom->object)))
+            if (!parameter || (parameter->variable->in_turn && !atom->object->leaf->rank) ||
+                !(parameter->reach = reach_of(outline, atom->object)))
                 return false;
         }
         if (atom->kind >= ATOM_LOWER && atom->kind <= ATOM_GIVEN && !add_input(outline, atom))

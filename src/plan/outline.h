@@ -58,6 +58,7 @@ Outline *outline_new(Trace *trace, const Variable *variables, const TestList *te
                      const PlanOptions *options, Blocker *refusal);
 
 const Parameter *outline_parameter(const Outline *outline, const Object *object);
+bool outline_is_rehearsed(const Outline *outline);
 /* Whether the user's routine has a name for it. */
 bool outline_host_can_name(const Outline *outline, const Object *object);
 /* Whether the user's routine can write a value down, and has not hidden the intrinsics in it. */
@@ -95,8 +96,6 @@ const Clone *outline_clone(const Outline *outline, const Unit *unit);
 
 /* overlap.c: sets rivals, twins and footprints. Returns why that fails, or NULL. */
 const char *outline_find_overlaps(Outline *outline, bool trusted);
-/* The place of an element in storage order, from 0. */
-const Value *object_offset(Values *values, const Object *object, const Value *const *subscripts);
 
 /* cost.c: guesses, in additions, that are computable. Empty loops may make them negative. */
 const Value *cost_of_loop(const Trace *trace, const Loop *loop);

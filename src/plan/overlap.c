@@ -1,18 +1,6 @@
 /* Which variables must be tested for overlap at run time, and which bytes each one touches. */
 #include "plan/outline.h"
 
-const Value *object_offset(Values *values, const Object *object, const Value *const *subscripts)
-{
-    const Value *offset = value_constant(values, 0);
-
-    for (int d = object->leaf->rank - 1; d >= 0; d--) {
-        if (d < object->leaf->rank - 1)
-            offset = value_multiply(values, offset, object_extent(values, object, d));
-        offset = value_add(values, offset, value_subtract(values, subscripts[d], object->lower[d]));
-    }
-    return offset;
-}
-
 static const Value *usable(const Value *end)
 {
     return end && end->computable ? end : NULL;
@@ -219,6 +207,20 @@ static bool may_be_twins(const Trace *trace, const Parameter *written, const Par
     return true;
 }
 
+/* A routine that is really called with one array as its input and its output. Within an iteration
+ * the kernel treats the two as the routine itself does. */
+static bool work_in_place(Outline *outline, const Parameter *written, const Parameter *read)
+{
+    const Trace *trace = outline->trace;
+    const Object *a = written->object, *b = read->object;
+
+    return trace->request.advice && !b->written && written->variable->category == CLASS_SHARED &&
+           !written->variable->in_turn && a->leaf->rank && b->leaf->rank &&
+           type_equal(a->leaf->type, b->leaf->type) && a->leaf->type->base != TYPE_INTEGER &&
+           origins_coincide(trace->analysis, a->root, b->root) &&
+           dependence_is_absent_if_same(trace, a, b, &outline->tests);
+}
+
 /* No program keeps a scalar of one type inside an array of another that it is overwriting. */
 static bool differ_in_type(const Object *one, const Object *other)
 {
@@ -276,7 +278,8 @@ static const char *check_rivals(Outline *outline, Parameter *parameter, bool tru
         if (always_overlap(outline->trace, parameter, other) || (hidden && aliases && !trusted))
             return arena_printf(arena, "%s and %s share storage",
                                 object_name(arena, parameter->object), object_name(arena, *rival));
-        if (may_be_twins(outline->trace, parameter, other))
+        if (may_be_twins(outline->trace, parameter, other) ||
+            work_in_place(outline, parameter, other))
             VEC_PUSH(arena, &parameter->twins, *rival);
         if (!trusted || (parameter->footprint.high && other->footprint.high))
             parameter->rivals.items[kept++] = *rival;

@@ -128,7 +128,7 @@ static const char *name_of_class(const Variable *variable)
     case CLASS_PRIVATE:
         if (variable->object->root->generated)
             return NULL;
-        return scalar ? "private" : "private-array";
+        return scalar ? "private" : variable->rehearsed ? "rehearsed-array" : "private-array";
     case CLASS_INDUCTION:
         return variable->induction->atom ? "nested-counter" : "induction";
     case CLASS_WRAP_AROUND:
@@ -138,7 +138,7 @@ static const char *name_of_class(const Variable *variable)
     case CLASS_ORDERED_SUM:
         return "ordered-sum";
     default:
-        return NULL;
+        return variable->in_turn ? "pipelined" : NULL;
     }
 }
 
@@ -211,6 +211,22 @@ static bool regroups(const Planning *planning)
            planning->unit->tree->source->options->associative_math;
 }
 
+static bool goes_further(const Planning *planning, LoopPlan *plan, FactOptions asked)
+{
+    Planner *planner = planning->planner;
+
+    asked.goes_further = true;
+    LoopFacts *facts = facts_of_loop(planner->analysis, arena_new(), plan->unit, plan->loop, asked);
+    plan->outline = outline_of_loop(planning, facts, &(Blocker){0});
+    if (!plan->outline) {
+        trace_discard(facts->trace);
+        return false;
+    }
+    describe_parallel(planning, plan);
+    VEC_PUSH(planner->analysis->arena, &planner->traces, facts->trace);
+    return true;
+}
+
 static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
 {
     Planner *planner = planning->planner;
@@ -245,7 +261,9 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
         describe_parallel(planning, &plan);
         VEC_PUSH(planner->analysis->arena, &planner->traces, facts->trace);
     } else {
-        give_reason(planning, &plan, &blocker);
+        if (!facts->might_go_further || facts->advice.serial ||
+            !goes_further(planning, &plan, asked))
+            give_reason(planning, &plan, &blocker);
         trace_discard(facts->trace);
     }
     return plan;
@@ -254,6 +272,8 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
 /* Whether the original loop may well run in earnest, so that the loops in it deserve guards. */
 static bool may_fall_back(const Outline *outline)
 {
+    if (outline_is_rehearsed(outline) || (outline->facts && outline->facts->turn))
+        return true;
     VEC_EACH (test, outline->tests)
         if (!test->is_routine)
             return !outline->options->annotate_only;
@@ -434,7 +454,8 @@ static int count_hindrances(const Outline *outline)
 
     VEC_EACH (parameter, outline->parameters) {
         const Value *end = parameter->footprint.high;
-        count += parameter->is_rival && (!end || end->depth);
+        count += (parameter->is_rival && (!end || end->depth)) +
+                 parameter->twins.count * outline->parameters.count;
         count += object_may_have_gaps(parameter->object) && !parameter->may_be_packed;
     }
     return count;
