@@ -57,7 +57,7 @@ static bool pair_is_independent(LoopFacts *facts, const Access *write, const Acc
     if (stride) {
         test.value = value_not(values, value_equal(values, stride, value_constant(values, 0)));
         test.is_routine = true;
-    } else if (--*budget >= 0) {
+    } else if (facts_can_compare(facts, write, other) && --*budget >= 0) {
         test.value = avoids_conflict(facts, write, other);
     }
     return test.value && facts_require(facts, test, write, other);

@@ -108,6 +108,9 @@ bool object_looks_like_scratch(const LoopFacts *facts, const Object *object);
 /* The set, less what directives rule out. */
 __isl_give isl_set *facts_narrow(const LoopFacts *facts, __isl_take isl_set *set);
 
+/* False if isl could learn nothing of where two accesses meet, and need not be asked. */
+bool facts_can_compare(const LoopFacts *facts, const Access *one, const Access *other);
+
 /* Adds a test unless it is known to pass. Fails if no long run that makes both accesses could
  * pass it, or if it cannot be computed. */
 bool facts_require(LoopFacts *facts, Test test, const Access *one, const Access *other);

@@ -10,41 +10,63 @@ __isl_give isl_set *facts_narrow(const LoopFacts *facts, __isl_take isl_set *set
     return isl_set_intersect(set, relation_condition(facts->trace, facts->asserted, PLAIN));
 }
 
-static isl_set *runs_of(const Trace *trace, const Access *access, Instance instance, int trips)
+/* Links that isl cannot follow are left out: they are slow, and say little. */
+static const Value *long_run_condition(const Trace *trace, const Context *context, int trips)
 {
-    isl_set *set = relation_context(trace, access->context, NULL, instance);
+    Values *values = trace->values;
 
-    for (const Loop *loop = access->context ? access->context->loop : NULL; loop;
-         loop = loop->parent) {
+    relation_begin(trace);
+    isl_set *runs = relation_context(trace, NULL, NULL, PLAIN);
+    for (; context; context = context->parent) {
+        const Loop *loop = context->loop;
         const Value *is_long =
-            loop->high
-                ? value_at_most(trace->values, value_offset(trace->values, loop->low, trips - 1),
-                                loop->high)
-                : NULL;
+            context->condition || !loop->high
+                ? NULL
+                : value_at_most(values, value_offset(values, loop->low, trips - 1), loop->high);
+        if (context->condition ? !value_is_affine(context->condition, 0)
+                               : is_long && !value_is_affine(is_long, 0))
+            continue;
+        runs = isl_set_intersect(runs, relation_context(trace, context, context->parent, PLAIN));
         if (is_long && is_long->count)
-            set = isl_set_intersect(set, relation_condition(trace, is_long, instance));
+            runs = isl_set_intersect(runs, relation_condition(trace, is_long, PLAIN));
     }
-    return set;
+    return value_not(values, relation_avoidance(trace, runs));
+}
+
+static const Value *runs_long(const Trace *trace, const Access *access, int length)
+{
+    static const int trips[] = {LONG_RUN, SHORT_RUN};
+    Context *context = (Context *)access->context;
+
+    if (context && !context->long_runs[length])
+        context->long_runs[length] = long_run_condition(trace, context, trips[length]);
+    return context ? context->long_runs[length] : value_constant(trace->values, 1);
+}
+
+static bool can_hold(const Trace *trace, const Value *condition)
+{
+    if (!condition->count)
+        return condition->constant;
+    relation_begin(trace);
+    isl_set *set = relation_condition(trace, condition, PLAIN);
+    Answer empty = relation_is_empty(set);
+    isl_set_free(set);
+    return empty == ANSWER_NO;
 }
 
 bool condition_is_plausible(const Trace *trace, const Value *condition, const Value *given,
                             const Access *one, const Access *other)
 {
-    static const int lengths[] = {LONG_RUN, SHORT_RUN};
+    Values *values = trace->values;
 
-    for (size_t i = 0; condition->count && i < G_N_ELEMENTS(lengths); i++) {
-        relation_begin(trace);
-        isl_set *runs = runs_of(trace, one, (Instance){1, 0}, lengths[i]);
-        if (other != one)
-            runs = isl_set_intersect(runs, runs_of(trace, other, (Instance){2, 0}, lengths[i]));
-        runs = isl_set_intersect(runs, relation_condition(trace, given, PLAIN));
-        bool can_run = relation_is_empty(runs) == ANSWER_NO;
-        runs =
-            can_run ? isl_set_intersect(runs, relation_condition(trace, condition, PLAIN)) : runs;
-        bool plausible = can_run && relation_is_empty(runs) == ANSWER_NO;
-        isl_set_free(runs);
-        if (can_run)
-            return plausible;
+    for (int length = 0; condition->count && length < 2; length++) {
+        const Value *runs = value_and(
+            values, given,
+            value_and(values, runs_long(trace, one, length), runs_long(trace, other, length)));
+        if (can_hold(trace, value_and(values, runs, condition)))
+            return true;
+        if (can_hold(trace, runs))
+            return false;
     }
     return value_is(condition, 1);
 }
@@ -58,6 +80,30 @@ static bool is_asserted(const LoopFacts *facts, const Value *condition)
     relation_begin(trace);
     return relation_is_surely_empty(
         facts_narrow(facts, relation_condition(trace, value_not(trace->values, condition), PLAIN)));
+}
+
+static bool is_guarded_by_index(const LoopFacts *facts, const Access *access)
+{
+    for (const Context *link = access->context; link; link = link->parent)
+        if (link->condition && value_is_affine(link->condition, 0) &&
+            value_mentions(link->condition, facts->loop->index))
+            return true;
+    return false;
+}
+
+bool facts_can_compare(const LoopFacts *facts, const Access *one, const Access *other)
+{
+    bool all_affine = true;
+
+    for (int d = 0; d < MIN(one->subscripts.count, other->subscripts.count); d++) {
+        const Value *a = one->subscripts.items[d], *b = other->subscripts.items[d];
+        bool affine = value_is_affine(a, 0) && value_is_affine(b, 0);
+        if (affine && (a != b || value_mentions(a, facts->loop->index)))
+            return true;
+        all_affine &= affine;
+    }
+    return all_affine || facts->advice.claims.count || is_guarded_by_index(facts, one) ||
+           is_guarded_by_index(facts, other);
 }
 
 bool facts_require(LoopFacts *facts, Test test, const Access *one, const Access *other)

@@ -5,7 +5,7 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-enum { OPERATION_BUDGET = 150000, MOST_ALTERNATIVES = 10 };
+enum { OPERATION_BUDGET = 40000, MOST_ALTERNATIVES = 10 };
 
 isl_ctx *relation_begin(const Trace *trace)
 {

@@ -123,7 +123,7 @@ const Context *context_guard(Walk *walk, const Context *parent, const Value *con
         return parent;
     Context *context = ARENA_NEW(walk->arena, Context);
     *context = (Context){parent, parent ? parent->loop : NULL, condition,
-                         parent ? parent->length + 1 : 1, false};
+                         .length = parent ? parent->length + 1 : 1};
     VEC_PUSH(walk->arena, &walk->contexts, context);
     return context;
 }

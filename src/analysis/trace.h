@@ -66,7 +66,8 @@ struct Context {
     Loop *loop;             /* the innermost, or NULL */
     const Value *condition; /* NULL if this link is `loop` itself */
     int length;
-    bool is_branch; /* of an IF or CASE, rather than what is left after a jump */
+    const Value *long_runs[2]; /* kept by proof.c */
+    bool is_branch;            /* of an IF or CASE, rather than what is left after a jump */
 };
 
 typedef enum ReductionKind {

@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+#define LABEL_OF_DIRECT_CALL 1
+#define LABEL_OF_MERGE 2
+
 /* Stands for the end of an array that has none: more than any address space holds. */
 #define FAR_END "4503599627370496_8"
 
@@ -58,9 +61,10 @@ void entry_return_unless(Entry *entry, const Value *condition)
         entry_return_unless(entry, atom->args[0]);
         entry_return_unless(entry, atom->args[1]);
     } else if (!value_is(condition, 1)) {
-        lines_add(entry->printer.lines, "if (%s) return",
+        lines_add(entry->printer.lines, "if (%s) %s",
                   print_condition(&entry->printer,
-                                  value_not(entry->generator->outline->trace->values, condition)));
+                                  value_not(entry->generator->outline->trace->values, condition)),
+                  entry->give_up);
     }
 }
 
@@ -241,6 +245,27 @@ static const char *actual_for(const Entry *entry, const Argument *argument)
                                                         : "");
 }
 
+/* Where the fork is not reached, or fails, the kernel runs here as one piece. */
+static void write_direct_call(Entry *entry, const char *actuals)
+{
+    Printer *printer = &entry->printer;
+    const Outline *outline = entry->generator->outline;
+    const Loop *loop = outline->facts->loop;
+    const char *trips = print_value(printer, loop_trips(outline->trace->values, loop));
+    const char *first = print_value(printer, loop->first);
+
+    lines_add(printer->lines, "if (kapok_job(4) /= 0) goto %d", LABEL_OF_MERGE);
+    lines_label(printer->lines, LABEL_OF_DIRECT_CALL);
+    lines_add(printer->lines, "kapok_pieces(-1) = 1");
+    lines_add(printer->lines, "kapok_job(:5) = [0_8, %s, 0_8, %s, %s]", trips, first,
+              print_value(printer, loop->step));
+    lines_add(printer->lines, "kapok_run => %s_kernel", entry->generator->name);
+    lines_add(printer->lines, "call kapok_run(%s)",
+              comma_joined(printer->arena, "kapok_job", actuals));
+    lines_label(printer->lines, LABEL_OF_MERGE);
+    lines_add(printer->lines, "continue");
+}
+
 /* The runtime is called through a pointer, since the compiler would hold all direct calls in the
  * file to one list of arguments. */
 static void write_fork(Entry *entry)
@@ -282,7 +307,10 @@ static void write_fork(Entry *entry)
                    run->phases);
     lines_add(lines, "call kapok_run(%s_kernel, %s)", generator->name,
               comma_joined(generator->arena, "kapok_job, kapok_pieces, kapok_table", actuals));
-    lines_add(lines, "if (kapok_job(4) == 0) return");
+    if (generator->outline->stands_alone)
+        write_direct_call(entry, actuals);
+    else
+        lines_add(lines, "if (kapok_job(4) == 0) return");
     if (run && run->phase)
         lines_close(lines, "end do");
 }
@@ -317,7 +345,7 @@ static void write_tests(Entry *entry)
               print_value(&entry->printer, outline->work),
               generator->arguments.count + outline->inputs.count + outline_is_rehearsed(outline));
     if (outline->min_work && outline->work->count)
-        lines_add(lines, "if (kapok_job(2) < %" PRId64 "_8) return", outline->min_work);
+        lines_add(lines, "if (kapok_job(2) < %" PRId64 "_8) %s", outline->min_work, entry->give_up);
     VEC_EACH (test, outline->tests)
         if (test->kind == TEST_ONCE)
             entry_return_unless(entry, test->value);
@@ -330,10 +358,11 @@ void write_entry(Generator *generator, Lines *lines)
         {arena, lines_new(arena), generator->outline->unit, .atom_hook = entry_atom_hook},
         generator,
         lines_new(arena),
-        lines_new(arena)};
+        lines_new(arena),
+        generator->outline->stands_alone ? "goto " G_STRINGIFY(LABEL_OF_DIRECT_CALL) : "return"};
 
     lines_add(entry.printer.lines, "kapok_done = .false.");
-    lines_add(entry.printer.lines, "if (kapok_live == 0) return");
+    lines_add(entry.printer.lines, "if (kapok_live == 0) %s", entry.give_up);
     const char *dummies = declare_all(&entry);
     write_tests(&entry);
     if (generator->outline->facts)

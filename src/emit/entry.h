@@ -9,6 +9,7 @@ typedef struct Entry {
     Printer printer;
     Generator *generator;
     Lines *uses, *declarations;
+    const char *give_up; /* the statement that follows a failed test */
 } Entry;
 
 const char *entry_name(const Entry *entry, const Object *object, const char *suffix);

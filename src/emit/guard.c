@@ -216,7 +216,12 @@ static void write_call(Guard *guard, const char *skip)
         lines_add(lines, "%s_pointer => %s", entry, entry);
         entry = arena_printf(arena, "%s_pointer", entry);
     }
-    open_test(guard, arena_printf(arena, "%s(%s)", entry, actuals));
+    if (outline->stands_alone) {
+        lines_add(guard->declarations, "logical :: %s_done", guard->generator->name);
+        lines_add(lines, "%s_done = %s(%s)", guard->generator->name, entry, actuals);
+    } else {
+        open_test(guard, arena_printf(arena, "%s(%s)", entry, actuals));
+    }
     lines_append(lines, guard->copy_back);
     guard->host.printer.expr_hook = sequel_hook;
     print_block(&guard->host.printer, outline->run ? outline->run->sequel : NULL);
@@ -240,7 +245,8 @@ void write_guard(Generator *generator, Edits *edits, int label, Lines *declarati
     }
     if (outline->run && outline->run->condition)
         open_test(&guard, print_expr(&guard.host.printer, outline->run->condition));
-    test_work(&guard);
+    if (!outline->stands_alone)
+        test_work(&guard);
     VEC_EACH (parameter, outline->parameters)
         if (parameter->reach == REACH_HOST)
             test_layout(&guard, parameter);

@@ -3,7 +3,7 @@
 
 #include "kapok/team.h"
 
-enum { EXTRA_ARGUMENTS = 4 };
+enum { EXTRA_ARGUMENTS = 4, LEAST_STATEMENTS_TO_SPARE = 16 };
 
 const Parameter *outline_parameter(const Outline *outline, const Object *object)
 {
@@ -16,6 +16,39 @@ bool outline_is_rehearsed(const Outline *outline)
         if (parameter->variable->rehearsed)
             return true;
     return false;
+}
+
+static bool runs_as_written(const Outline *outline, const Parameter *parameter)
+{
+    const Variable *variable = parameter->variable;
+    const Object *object = parameter->object;
+
+    if (parameter->is_rival || object_may_have_gaps(object) ||
+        object_may_be_missing(object, true) || variable->rehearsed || variable->in_turn)
+        return false;
+    if (object == outline->facts->loop->variable)
+        return !variable->last_value;
+    return variable->category <= CLASS_PRIVATE ||
+           (variable->category == CLASS_REDUCTION && !object->leaf->rank);
+}
+
+bool outline_can_stand_alone(const Outline *outline)
+{
+    const Trace *trace = outline->trace;
+    const Stmt *loop = outline->first;
+
+    if (outline->options->edits_saved_text || outline->run ||
+        loop->last_index - loop->index < LEAST_STATEMENTS_TO_SPARE ||
+        !outline->facts->loop->children.count || trace->assumptions.count ||
+        trace->error_branches.count || outline->facts->advice.parallel)
+        return false;
+    VEC_EACH (parameter, outline->parameters)
+        if (!runs_as_written(outline, parameter))
+            return false;
+    VEC_EACH (test, outline->tests)
+        if (test->kind != TEST_ONCE)
+            return false;
+    return true;
 }
 
 static const Scope *host_scope(const Outline *outline)

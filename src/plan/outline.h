@@ -45,6 +45,9 @@ typedef struct Outline {
     const Value *work; /* of the whole region, in additions; computable */
     int64_t min_work;  /* below which the user's own statements run */
 
+    /* The kernel also stands in when no team can run it, so the user's statements need no code. */
+    bool stands_alone;
+
     /* Either the iterations of one loop are shared out as they are, */
     const LoopFacts *facts;
     const ArrayRun *run; /* if that loop was made from array statements */
@@ -58,6 +61,8 @@ Outline *outline_new(Trace *trace, const Variable *variables, const TestList *te
                      const PlanOptions *options, Blocker *refusal);
 
 const Parameter *outline_parameter(const Outline *outline, const Object *object);
+/* Whether the kernel, run as one piece, does in all cases what a long nest would do. */
+bool outline_can_stand_alone(const Outline *outline);
 bool outline_is_rehearsed(const Outline *outline);
 /* Whether the user's routine has a name for it. */
 bool outline_host_can_name(const Outline *outline, const Object *object);

@@ -372,13 +372,20 @@ static const Stmt *plan_arrays(const Planning *planning, const Stmt *stmt, bool 
     return stmt;
 }
 
+static bool holds_outline(const FilePlan *file, int first)
+{
+    for (int i = first; i < file->loops.count; i++)
+        if (file->loops.items[i].outline)
+            return true;
+    return false;
+}
+
 static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
 {
     FilePlan *file = planning->plan;
     LoopPlan plan =
         plans ? plan_loop(planning, loop) : (LoopPlan){planning->unit, loop, .status = LOOP_NESTED};
     int place = file->loops.count;
-    bool inner_is_better = false;
 
     if (plans && !plan.outline && arrays_fill_loop(planning->unit, loop) &&
         !arrays_suit_loop(planning->unit, loop)) {
@@ -392,15 +399,15 @@ static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
     plan_block(planning, loop->body,
                plans &&
                    (!plan.outline || may_fall_back(plan.outline) || has_few_trips(plan.outline)));
-    for (int i = place + 1; plan.outline && has_few_trips(plan.outline) && i < file->loops.count;
-         i++)
-        inner_is_better |= file->loops.items[i].outline != NULL;
-    if (inner_is_better) {
+    if (plan.outline && has_few_trips(plan.outline) && holds_outline(file, place + 1)) {
         file->loops.items[place] = (LoopPlan){
             planning->unit, loop, LOOP_SERIAL,
             .reason = "it has few iterations, so threads share those of a loop inside it"};
         return;
     }
+    if (plan.outline && plan.outline->facts)
+        plan.outline->stands_alone =
+            !holds_outline(file, place + 1) && outline_can_stand_alone(plan.outline);
     for (int i = place + 1; plan.outline && i < file->loops.count; i++) {
         LoopPlan *inner = &file->loops.items[i];
         *inner = (LoopPlan){inner->unit, inner->loop, LOOP_NESTED,
