@@ -2,7 +2,8 @@
 # `make stress STRESS_FLAGS=--help` lists the choices.
 STRESS_FLAGS ?=
 STRESS := $(BUILD)/stress
-JITTERED := GOMP_parallel GOMP_barrier GOMP_atomic_start GOMP_atomic_end kapok_arguments_call
+JITTERED := GOMP_parallel GOMP_parallel_loop_nonmonotonic_dynamic GOMP_barrier \
+            GOMP_atomic_start GOMP_atomic_end kapok_arguments_call
 
 .PHONY: stress stress-tools
 

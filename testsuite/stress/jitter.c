@@ -12,6 +12,8 @@ enum { COUNTERS = 4093, DELAYS_FOR_EACH = 48, REGIONS_IN_FULL = 4000, REGIONS_FO
 
 typedef void Code(void *);
 typedef void Parallel(Code *code, void *data, unsigned threads, unsigned flags);
+typedef void ParallelLoop(Code *code, void *data, unsigned threads, long start, long end, long step,
+                          long chunk, unsigned flags);
 typedef void Piece(const void *arguments, Code *kernel);
 typedef void Step(void);
 
@@ -20,6 +22,7 @@ typedef void Step(void);
     Type wrap_##name __asm__("__wrap_" symbol)
 
 WRAP(Parallel, parallel, "GOMP_parallel");
+WRAP(ParallelLoop, parallel_loop, "GOMP_parallel_loop_nonmonotonic_dynamic");
 WRAP(Step, barrier, "GOMP_barrier");
 WRAP(Step, atomic_start, "GOMP_atomic_start");
 WRAP(Step, atomic_end, "GOMP_atomic_end");
@@ -84,6 +87,15 @@ void wrap_parallel(Code *code, void *data, unsigned threads, unsigned flags)
     bool is_spared = ++count > REGIONS_IN_FULL && count % REGIONS_FOR_EACH_TEAM;
     release(&started);
     real_parallel(run_region, &region, is_spared ? 1 : threads, flags);
+    acquire(&finished);
+}
+
+void wrap_parallel_loop(Code *code, void *data, unsigned threads, long start, long end, long step,
+                        long chunk, unsigned flags)
+{
+    Region region = {code, data};
+    release(&started);
+    real_parallel_loop(run_region, &region, threads, start, end, step, chunk, flags);
     acquire(&finished);
 }
 
