@@ -245,6 +245,19 @@ static void prepare(Compilation *compilation, bool plans)
         prepare_source(compilation->driver, compilation->invocation, compilation->source, plans);
 }
 
+/* libtool compiles each source for the shared library, then again for a static one that is seldom
+ * linked. The second can wait for a link that takes it. */
+static bool is_static_twin(const Compilation *compilation)
+{
+    Arena *arena = compilation->driver->arena;
+    const char *object = object_path(compilation);
+    Text shared = text_read(
+        arena, arena_printf(arena, "%s/.libs/%s", path_folder(arena, object), path_name(object)));
+    const Product *twin = shared.data ? product_of_object(compilation->driver, shared) : NULL;
+
+    return twin && g_str_equal(twin->path, compilation->source->word);
+}
+
 int compile_alone(Compilation *compilation)
 {
     if (compilation->source->role != ROLE_FORTRAN)
@@ -252,7 +265,7 @@ int compile_alone(Compilation *compilation)
     if (obstacle(compilation))
         driver_note(compilation->driver, "%s: %s", compilation->source->word,
                     obstacle(compilation));
-    prepare(compilation, !obstacle(compilation));
+    prepare(compilation, !obstacle(compilation) && !is_static_twin(compilation));
     bool changes = compilation->prepared.generated.data;
     Pass pass =
         changes && !compile_needs_original(compilation->invocation) ? PASS_CHECK : PASS_WHOLE;

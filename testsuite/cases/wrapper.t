@@ -85,6 +85,11 @@ rm -r source headers modules
 kapok-gfortran user.o table.o -o used
 runs "the link needs none of the sources" parallel 3008 ./used
 
+mkdir .libs && kapok-gfortran -fPIC -c alone.f90 -o .libs/twin.o && kapok-gfortran -c alone.f90 -o twin.o
+unlike "libtool's second compile waits for a link" "$(nm twin.o)" kapok
+kapok-gfortran twin.o -o twin
+parallel_alone "which plans it" ./twin
+
 mkdir masked && ln -s "$KAPOK" masked/gfortran
 PATH=$PWD/masked:$PATH timeout 20 kapok gfortran alone.f90 -o masked/program
 parallel_alone "Kapok under the compiler's own name" masked/program
