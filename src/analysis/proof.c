@@ -23,14 +23,17 @@ static const Value *long_run_condition(const Trace *trace, const Context *contex
             context->condition || !loop->high
                 ? NULL
                 : value_at_most(values, value_offset(values, loop->low, trips - 1), loop->high);
-        if (context->condition ? !value_is_affine(context->condition, 0)
-                               : is_long && !value_is_affine(is_long, 0))
+        if (context->condition
+                ? !context->condition->computable && !value_is_affine(context->condition, 0)
+                : is_long && !value_is_affine(is_long, 0) && !is_long->computable)
             continue;
         runs = isl_set_intersect(runs, relation_context(trace, context, context->parent, PLAIN));
         if (is_long && is_long->count)
             runs = isl_set_intersect(runs, relation_condition(trace, is_long, PLAIN));
     }
-    return value_not(values, relation_avoidance(trace, runs));
+    const Value *never = relation_avoidance(trace, runs);
+    bool gave_up = isl_ctx_last_error(trace->analysis->isl) != isl_error_none;
+    return gave_up ? value_constant(values, 0) : value_not(values, never);
 }
 
 static const Value *runs_long(const Trace *trace, const Access *access, int length)

@@ -134,11 +134,9 @@ static void write_packing_test(const Generator *generator, Lines *lines)
     lines_add(lines, "common /%s/ live", generator_runtime_name(generator, "linked"));
     lines_add(lines, "nested = 1");
     lines_add(lines, "if (live /= 0) call %s(nested)", generator_runtime_name(generator, "nested"));
-    lines_add(
-        lines, "packs = nested == 0%s",
-        generator->outline->min_work
-            ? arena_printf(generator->arena, " .and. work > %d*elements", WORK_PER_PACKED_ELEMENT)
-            : "");
+    lines_add(lines, "packs = nested == 0%s",
+              arena_printf(generator->arena, " .and. work > %d*elements",
+                           generator->outline->min_work ? WORK_PER_PACKED_ELEMENT : 1));
     lines_close(lines, "end function");
 }
 

@@ -3,7 +3,12 @@
 
 #include <math.h>
 
-enum { DEFAULT_MIN_WORK = 48000, UNKNOWN_TRIPS = 12, SHORTEST_VECTOR_LOOP = 16 };
+enum {
+    DEFAULT_MIN_WORK = 48000,
+    UNKNOWN_TRIPS = 12,
+    LARGEST_GUESS = 10,
+    SHORTEST_VECTOR_LOOP = 16
+};
 
 int64_t cost_threshold(const PlanOptions *options)
 {
@@ -21,7 +26,7 @@ static bool is_smooth(const Value *value)
             if (!is_smooth(atom->args[j]))
                 return false;
     }
-    return value->computable;
+    return value->computable && value->size <= LARGEST_GUESS;
 }
 
 static const Value *trips_guess(Values *values, const Loop *loop)

@@ -1,6 +1,8 @@
 /* Which variables must be tested for overlap at run time, and which bytes each one touches. */
 #include "plan/outline.h"
 
+enum { LARGEST_TIGHT_FOOTPRINT = 12 };
+
 static const Value *usable(const Value *end)
 {
     return end && end->computable ? end : NULL;
@@ -138,7 +140,9 @@ static bool confine_footprint(Outline *outline, Parameter *parameter)
     const Object *object = parameter->object;
     Interval sure = sure_footprint(outline->trace, object), *footprint = &parameter->footprint;
 
-    if (!footprint->low || !footprint->high || footprint->low->depth || footprint->high->depth) {
+    /* An intricate footprint is a loose one, which would fail the test below. */
+    if (!footprint->low || !footprint->high || footprint->low->depth || footprint->high->depth ||
+        (footprint->high->size > LARGEST_TIGHT_FOOTPRINT && symbol_has_true_extent(object->leaf))) {
         *footprint = declared_footprint(outline->trace, object);
         return true;
     }
