@@ -34,6 +34,9 @@ bool unit_mentions(Analysis *analysis, const Unit *unit, const Symbol *symbol);
 /* The variable or constant that a designator is part of; NULL for any other expression. */
 const Symbol *designator_root(const Expr *expr);
 
+/* Whether an expression of a directive names only what is known, and calls nothing. */
+bool expr_is_resolved(const Expr *expr);
+
 /* The readable routine that a call enters at its top, or NULL. */
 const Unit *call_target(const Expr *call);
 

@@ -164,8 +164,6 @@ void place_touch(Walk *walk, const Place *place, const Expr *expr, Use use);
 const Object *place_first_element(Walk *walk, const Place *place, ValueList *subscripts);
 
 /* evaluate.c */
-/* Whether an expression of a directive names only what is known, and calls nothing. */
-bool expr_is_resolved(const Expr *expr);
 const Value *evaluate(Walk *walk, const Expr *expr);
 /* Notes the accesses alone. */
 void evaluate_for_effect(Walk *walk, const Expr *expr);

@@ -77,33 +77,50 @@ static bool check_form(Checker *checker, const Unit *unit, const Constructs *con
 
 /* THREADPRIVATE */
 
-static bool may_be_linked(const Symbol *one, const Symbol *other, bool several_programs)
+static bool may_be_linked(const Unit *one, const Unit *other, bool several_programs)
 {
-    g_autofree char *here = g_path_get_dirname(one->unit->tree->source->path);
-    g_autofree char *there = g_path_get_dirname(other->unit->tree->source->path);
+    g_autofree char *here = g_path_get_dirname(one->tree->source->path);
+    g_autofree char *there = g_path_get_dirname(other->tree->source->path);
 
     return !several_programs || g_str_equal(here, there);
 }
 
+/* The unit's THREADPRIVATE for the block, or NULL. */
+static const Stmt *threadprivate_in(const Unit *unit, const Storage *block)
+{
+    VEC_EACH (stmt, unit->statements) {
+        const Directive *directive = (*stmt)->directive;
+        if (!directive || !directive_is(directive, DIALECT_OPENMP, "threadprivate"))
+            continue;
+        VEC_EACH (clause, directive->clauses)
+            VEC_EACH (item, clause->items)
+                if (*item && (*item)->kind == EXPR_COMMON_BLOCK && (*item)->name == block->name)
+                    return *stmt;
+    }
+    return NULL;
+}
+
 static void check_block(Checker *checker, const Storage *block, bool several_programs)
 {
-    const Unit *reported = NULL;
+    SymbolList with = {0}, without = {0};
 
-    VEC_EACH (plain, block->members)
-        for (int i = 0;
-             !(*plain)->threadprivate && (*plain)->unit != reported && i < block->members.count;
-             i++) {
-            const Symbol *private = block->members.items[i];
-            if (!private->threadprivate || private->unit == (*plain)->unit ||
-                !may_be_linked(*plain, private, several_programs))
+    VEC_EACH (member, block->members) {
+        const Unit *unit = (*member)->unit;
+        if (!unit->unreadable && (member == block->members.items || member[-1]->unit != unit))
+            VEC_PUSH(checker->arena, threadprivate_in(unit, block) ? &with : &without, *member);
+    }
+    VEC_EACH (plain, without)
+        VEC_EACH (private, with) {
+            const Unit *unit = (*private)->unit;
+            if (!may_be_linked((*plain)->unit, unit, several_programs))
                 continue;
             Finding *finding =
                 check_report(checker, "omp-threadprivate", SEVERITY_ERROR, (*plain)->position,
                              "/%s/ is not THREADPRIVATE in %s", check_upper(checker, block->name),
                              check_upper(checker, (*plain)->unit->name));
-            check_note(checker, finding, private->position, "but it is in %s",
-                       check_upper(checker, private->unit->name));
-            reported = (*plain)->unit;
+            check_note(checker, finding, stmt_position(threadprivate_in(unit, block)),
+                       "but it is in %s", check_upper(checker, unit->name));
+            break;
         }
 }
 

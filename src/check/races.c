@@ -40,7 +40,9 @@ void race_consider(Race *race, const Meeting *meeting)
     Certainty certainty = race_is_settled(race) ? MEET_UNPROVEN : meeting_certainty(meeting);
 
     race->budget -= COST_OF_MEETING;
-    if (certainty && meeting->first->stmt->source == meeting->second->stmt->source &&
+    bool is_flag =
+        certainty == MEET_LIKELY && meeting->first->object->leaf->type->base == TYPE_LOGICAL;
+    if (certainty && (is_flag || meeting->first->stmt->source == meeting->second->stmt->source) &&
         (stores_one_value(meeting->first) || stores_one_value(meeting->second)))
         certainty--;
     if (certainty > race->certainty) {
@@ -290,7 +292,8 @@ static bool may_be_pipelined(const Trace *trace, const Access *access, const Reg
     return called;
 }
 
-void race_among_threads(const Trace *trace, const Region *team, AccessList accesses, Race *race)
+static void try_pairs(const Trace *trace, const Region *team, AccessList accesses, bool two_writes,
+                      Race *race)
 {
     for (int j = 0; j < accesses.count && !race_is_settled(race); j++) {
         const Access *second = accesses.items[j];
@@ -301,11 +304,19 @@ void race_among_threads(const Trace *trace, const Region *team, AccessList acces
             continue;
         for (int i = 0; i <= j && !race_is_settled(race); i++) {
             const Access *first = accesses.items[i];
-            if ((first->writes || second->writes) && (!master || first->order < master->begin) &&
-                race_affords(race, trace) && may_race(trace, first, second, team))
+            if (first->writes + second->writes == 1 + two_writes &&
+                (!master || first->order < master->begin) && race_affords(race, trace) &&
+                may_race(trace, first, second, team))
                 try_pair(trace, team, first, second, race);
         }
     }
+}
+
+/* A pair with a read makes the better example. */
+void race_among_threads(const Trace *trace, const Region *team, AccessList accesses, Race *race)
+{
+    try_pairs(trace, team, accesses, false, race);
+    try_pairs(trace, team, accesses, true, race);
 }
 
 void race_among_iterations(const Trace *trace, const Region *work, AccessList accesses, Race *race)

@@ -123,6 +123,7 @@ int command_check(Driver *driver, StringList words)
     RuleChoice choice = {.warnings_are_errors = settings->warnings_are_errors};
     g_autoptr(Loader) loader = loader_new(driver);
 
+    driver->settings.check_assertions = false;
     if (!format)
         return driver_fail(STATUS_USAGE, "check has no format %s", settings->format);
     if (!invocation || !read_patterns(driver->arena, settings->select, &choice.selected) ||

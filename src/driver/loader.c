@@ -1,5 +1,6 @@
 #include "driver/loader.h"
 
+#include "check/instrument.h"
 #include "dialect/cmf.h"
 #include "dialect/ol2.h"
 #include "driver/flags.h"
@@ -203,13 +204,11 @@ static void resolve(Loader *loader)
 }
 
 /* Returns whether the input has a new source. */
-static bool lower(Input *input, Lowering *lowering)
+static bool replace_source(Input *input, GString *lowered)
 {
     const SourceFile *old = input->source;
+    Text text = text_take(input->arena, lowered);
 
-    if (!old)
-        return false;
-    Text text = text_take(input->arena, lowering(input->tree, &input->reading));
     if (!text.data)
         return false;
     input->source = source_from_text(input->arena, old->path, text.data, text.length,
@@ -230,9 +229,26 @@ static void lower_all(Loader *loader, Lowering *lowering, bool records_too)
     bool lowered = false;
 
     VEC_EACH (input, loader->inputs)
-        if (!(*input)->record || (records_too && !(*input)->declarations_only))
-            lowered |= lower(*input, lowering);
+        if ((*input)->source &&
+            (!(*input)->record || (records_too && !(*input)->declarations_only)))
+            lowered |= replace_source(*input, lowering((*input)->tree, &(*input)->reading));
     if (lowered) {
+        parse_inputs(loader, 0);
+        resolve(loader);
+    }
+}
+
+static void instrument_all(Loader *loader)
+{
+    Analysis *analysis = analysis_new(loader->program);
+    bool changed = false;
+
+    VEC_EACH (input, loader->inputs)
+        if ((*input)->source && !(*input)->record && !(*input)->parsing.errors)
+            changed |= replace_source(
+                *input, instrument_file(analysis, (*input)->tree, &(*input)->reading));
+    analysis_free(analysis);
+    if (changed) {
         parse_inputs(loader, 0);
         resolve(loader);
     }
@@ -247,6 +263,8 @@ void loader_load(Loader *loader)
         lower_all(loader, *lowering, false);
     if (cmf_has_renamed(loader->program))
         lower_all(loader, cmf_supply_interfaces, true);
+    if (loader->driver->settings.check_assertions)
+        instrument_all(loader);
 }
 
 void loader_warn_of_layouts(Loader *loader)

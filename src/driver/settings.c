@@ -29,6 +29,8 @@ static const Option options[] = {
     {"--min-work", "N", OPTIONS_GENERAL, NUMBER(min_work, INT64_MAX),
      "least work worth a team; 0 forks wherever that is safe"},
     {"--strict", NULL, OPTIONS_GENERAL, SWITCH(strict), "fail instead of falling back"},
+    {"--check-assertions", NULL, OPTIONS_GENERAL, SWITCH(check_assertions),
+     "make the program test what its directives say"},
     {"--verbose", NULL, OPTIONS_GENERAL, SWITCH(verbose), "say what is rebuilt or left, and why"},
     {"--compiler", "NAME", OPTIONS_GENERAL, WORD(compiler),
      "the compiler, where none is named; gfortran by default"},

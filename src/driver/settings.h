@@ -32,7 +32,7 @@ typedef struct Settings {
     const char *build, *run, *input, *tolerance, *threads;
     StringList compare, ignore;
     StringList select;
-    bool fix, warnings_are_errors;
+    bool check_assertions, fix, warnings_are_errors;
 } Settings;
 
 /* Sets the defaults and reads KAPOK_FLAGS. The compiler's flags in it are added to `others`.
