@@ -32,8 +32,12 @@ static bool is_outermost(const Object *object, int d)
 
 static const Value *within(Values *values, const Object *object, int d, Interval interval)
 {
-    return value_and(values, value_at_most(values, object->lower[d], interval.low),
-                     value_at_most(values, interval.high, upper_bound(values, object, d)));
+    const Value *always = value_constant(values, 1);
+
+    return value_and(
+        values, interval.low ? value_at_most(values, object->lower[d], interval.low) : always,
+        interval.high ? value_at_most(values, interval.high, upper_bound(values, object, d))
+                      : always);
 }
 
 /* Then the ends of a subscript's range are really reached. */
@@ -54,8 +58,12 @@ static const Value *bounds_condition(const Trace *trace, const Access *access, i
     const Value *subscript = access->subscripts.items[d];
     bool reshaped = access->reshaped >> d & 1, affine = value_is_affine(subscript, 0);
     Interval range = value_range(values, subscript, 0);
-    const Value *by_range =
-        range.low && range.high ? within(values, access->object, d, range) : NULL;
+    bool has_low = range.low && range.low->computable,
+         has_high = range.high && range.high->computable;
+    range = (Interval){has_low ? range.low : NULL, has_high ? range.high : NULL};
+    const Value *by_range = (reshaped ? has_low && has_high : has_low || has_high)
+                                ? within(values, access->object, d, range)
+                                : NULL;
 
     if (by_range && !by_range->computable)
         by_range = NULL;
@@ -66,7 +74,9 @@ static const Value *bounds_condition(const Trace *trace, const Access *access, i
         return NULL;
     relation_begin(trace);
     const Value *outside =
-        value_not(values, within(values, access->object, d, (Interval){subscript, subscript}));
+        value_not(values, within(values, access->object, d,
+                                 (Interval){reshaped || has_low ? subscript : NULL,
+                                            reshaped || has_high ? subscript : NULL}));
     isl_set *runs = relation_context(trace, access->context, NULL, PLAIN);
     const Value *condition = relation_avoidance(
         trace, isl_set_intersect(runs, relation_condition(trace, outside, PLAIN)));

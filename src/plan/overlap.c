@@ -82,27 +82,26 @@ static bool is_copied(const Parameter *parameter)
            (category == CLASS_PRIVATE || category == CLASS_REDUCTION);
 }
 
-static bool is_linear(const Value *value)
+static bool has_linear_subscripts(const Object *object)
 {
-    for (int i = 0; i < value->count; i++)
-        if (value->terms[i].atom->depth && value->terms[i].atom->kind != ATOM_INDEX)
-            return false;
+    VEC_EACH (access, object->accesses)
+        VEC_EACH (subscript, (*access)->subscripts)
+            for (int i = 0; i < (*subscript)->count; i++)
+                if ((*subscript)->terms[i].atom->depth &&
+                    (*subscript)->terms[i].atom->kind != ATOM_INDEX)
+                    return false;
     return true;
 }
 
 /* Then both ends of its footprint are really touched, provided that all its loops run. */
 static bool is_touched_exactly(const Object *object)
 {
-    VEC_EACH (access, object->accesses) {
-        VEC_EACH (subscript, (*access)->subscripts)
-            if (!is_linear(*subscript))
-                return false;
+    VEC_EACH (access, object->accesses)
         for (const Context *link = (*access)->context; link; link = link->parent)
             if (link->condition || !access_is_exact(*access) || link->loop->low->depth ||
                 link->loop->high->depth)
                 return false;
-    }
-    return true;
+    return has_linear_subscripts(object);
 }
 
 static bool add_test(Outline *outline, const Object *object, const Value *condition)
@@ -142,7 +141,8 @@ static bool confine_footprint(Outline *outline, Parameter *parameter)
 
     /* An intricate footprint is a loose one, which would fail the test below. */
     if (!footprint->low || !footprint->high || footprint->low->depth || footprint->high->depth ||
-        (footprint->high->size > LARGEST_TIGHT_FOOTPRINT && symbol_has_true_extent(object->leaf))) {
+        ((footprint->high->size > LARGEST_TIGHT_FOOTPRINT || !has_linear_subscripts(object)) &&
+         symbol_has_true_extent(object->leaf))) {
         *footprint = declared_footprint(outline->trace, object);
         return true;
     }
