@@ -285,10 +285,11 @@ static Planner *planner_for(Loader *loader, const Input *input)
     if (input->record) {
         options.roundoff = (int)input->record->roundoff;
         options.min_work = input->record->min_work;
+        options.calls_blas = input->record->blas;
     }
     VEC_EACH (slot, loader->planners)
         if ((*slot)->options.edits_saved_text == options.edits_saved_text &&
-            (*slot)->options.roundoff == options.roundoff &&
+            (*slot)->options.roundoff == options.roundoff && (*slot)->options.calls_blas == options.calls_blas &&
             (*slot)->options.min_work == options.min_work)
             return (*slot)->planner;
     PlannerSlot *added = ARENA_NEW(loader->arena, PlannerSlot);

@@ -66,17 +66,17 @@ static IncludedFiles variant_includes(Arena *arena, GVariant *tuple, int index)
 GVariant *record_to_variant(const Record *record)
 {
     return g_variant_new(
-        "(********xxbb)", string_to_variant(record->path), string_to_variant(record->folder),
+        "(********xxbbb)", string_to_variant(record->path), string_to_variant(record->folder),
         string_to_variant(record->compiler), string_to_variant(record->compiler_description),
         words_to_variant(record->flags), text_to_variant(record->text),
         includes_to_variant(record->includes), modules_to_variant(record->modules),
-        record->roundoff, record->min_work, record->preprocessed, record->needs_expansion);
+        record->roundoff, record->min_work, record->preprocessed, record->needs_expansion, record->blas);
 }
 
 Record *record_from_variant(Arena *arena, GVariant *value)
 {
     Record *record = ARENA_NEW(arena, Record);
-    gboolean preprocessed = FALSE, needs_expansion = FALSE;
+    gboolean preprocessed = FALSE, needs_expansion = FALSE, blas = FALSE;
 
     *record = (Record){.path = variant_text(arena, value, 0).data,
                        .folder = variant_text(arena, value, 1).data,
@@ -86,8 +86,9 @@ Record *record_from_variant(Arena *arena, GVariant *value)
                        .text = variant_text(arena, value, 5),
                        .includes = variant_includes(arena, value, 6),
                        .modules = variant_modules(arena, value, 7)};
-    g_variant_get(value, "(********xxbb)", NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-                  &record->roundoff, &record->min_work, &preprocessed, &needs_expansion);
+    g_variant_get(value, "(********xxbbb)", NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+                  &record->roundoff, &record->min_work, &preprocessed, &needs_expansion, &blas);
+    record->blas = blas;
     record->preprocessed = preprocessed;
     record->needs_expansion = needs_expansion;
     return record;

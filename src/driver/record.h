@@ -21,6 +21,7 @@ typedef struct Record {
     IncludedFiles includes;
     ModuleFiles modules;
     int64_t roundoff, min_work;
+    bool blas;
     bool preprocessed, needs_expansion;
 } Record;
 
@@ -36,7 +37,7 @@ typedef struct Product {
 #define RECORD_MISSING "the cache has no record of it that fits the compiler"
 
 #define MODULES_TYPE "a(ayay)"
-#define RECORD_TYPE "(ayayayayaayaya(ayayay)" MODULES_TYPE "xxbb)"
+#define RECORD_TYPE "(ayayayayaayaya(ayayay)" MODULES_TYPE "xxbbb)"
 #define PRODUCT_TYPE "(ayayayay" MODULES_TYPE ")"
 
 /* The values made here are floating. */

@@ -19,6 +19,7 @@ typedef enum OptionGroup {
 
 typedef struct Settings {
     int64_t roundoff, min_work;
+    bool blas;
     bool strict, verbose, annotate_only, help, version;
     bool decks;
     StringList deck_libraries, deck_flags;

@@ -335,7 +335,10 @@ static void write_inside(Writer *writer, const Step *step)
         write_code(writer, &step->code);
         break;
     case STEP_PRODUCT:
-        write_product(writer, step);
+        if (step->product->gemm)
+            write_gemm(writer, step->product);
+        else
+            write_product(writer, step);
         break;
     case STEP_SEQUENCE:
         VEC_EACH (child, step->children)

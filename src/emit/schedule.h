@@ -66,6 +66,7 @@ void writer_end(Writer *writer, const char *name, const char *dummies);
 const char *writer_integer(Writer *writer, const char *name);
 const char *writer_variable(Writer *writer, const char *type, const char *name, const char *shape);
 const char *writer_window(Writer *writer, int window, bool high);
+const char *writer_datum(const Writer *writer, const Datum *datum);
 /* An expression of the action, for the instance with those indices. */
 const char *writer_expr(Writer *writer, const Action *action, const char *const *indices,
                         const Expr *expr);
@@ -74,6 +75,7 @@ void write_code(Writer *writer, const CodeList *list);
 /* schedule_product.c */
 
 void product_add_buffers(Arena *arena, const Product *product, BufferList *buffers);
+void write_gemm(Writer *writer, const Product *product);
 void write_product(Writer *writer, const Step *step);
 
 #endif

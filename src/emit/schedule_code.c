@@ -8,12 +8,19 @@ static const char *linear_of(const Writer *writer, const Linear *form)
     return linear_text(writer->arena, form, writer->indices);
 }
 
+const char *writer_datum(const Writer *writer, const Datum *datum)
+{
+    const char *name = writer->holders[datum->id].name;
+
+    return name ? name : scribe_original(&writer->scribe, datum->object);
+}
+
 static const char *datum_text(Writer *writer, const Mention *mention)
 {
     Arena *arena = writer->arena;
     const Datum *datum = mention->datum;
     const Holder *holder = writer->holders[datum->id].name ? &writer->holders[datum->id] : NULL;
-    const char *name = holder ? holder->name : scribe_original(&writer->scribe, datum->object);
+    const char *name = writer_datum(writer, datum);
     const char *subscripts = "";
 
     for (int i = 0; holder && i < holder->placement->expansions.count; i++) {

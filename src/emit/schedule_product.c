@@ -31,6 +31,8 @@ static Buffer buffer_of(Arena *arena, const Product *product, const Operand *pac
 
 void product_add_buffers(Arena *arena, const Product *product, BufferList *buffers)
 {
+    if (product->gemm)
+        return;
     VEC_EACH (pack, product->packs) {
         Buffer buffer = buffer_of(arena, product, pack);
         bool known = false;
@@ -358,9 +360,7 @@ static const char *height_in_place(Writer *writer, const Product *product)
         if (subscript.index[row] != (d == 0) || subscript.index[column] != (d == 1))
             return NULL;
     }
-    return arena_printf(writer->arena, "size(%s, 1, 8)",
-                        holder->name ? holder->name
-                                     : scribe_original(&writer->scribe, target->datum->object));
+    return arena_printf(writer->arena, "size(%s, 1, 8)", writer_datum(writer, target->datum));
 }
 
 static void call_tile_routine(Writer *writer, const Product *product)
@@ -461,6 +461,38 @@ static void write_packed_block(Writer *writer, const Step *step)
     write_tile(writer, step);
     for (int loop = 0; loop < 3; loop++)
         lines_close(writer->lines, "end do");
+}
+
+/* The BLAS are called through a pointer, as the runtime is, and with integers of kind 4. */
+void write_gemm(Writer *writer, const Product *product)
+{
+    Arena *arena = writer->arena;
+    const Gemm *gemm = product->gemm;
+    const Action *action = product->accumulators.items[0].action;
+    const char *corner[SIDE_COUNT], *sizes[SIDE_COUNT], *matrices[SIDE_COUNT], *condition = "";
+    int kind = action->stmt->target->type->kind;
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        corner[side] = arena_printf(arena, "(%s)", gemm->ranges[side].first);
+        sizes[side] = arena_printf(arena, "int(%s - %s + 1, 4)", gemm->ranges[side].last, corner[side]);
+        condition = arena_printf(arena, "%s%s%s > 0", condition, side ? " .and. " : "", sizes[side]);
+    }
+    const char **indices = indices_at(writer, product, corner[SIDE_ROW], corner[SIDE_COLUMN], corner[SIDE_SUM]);
+    const char *factor = arena_printf(arena, "%s1.0_%d", gemm->subtracts ? "-" : "", kind);
+    VEC_EACH (bound, product->domain)
+        condition = arena_printf(arena, "%s .and. %s >= 0", condition, linear_text(arena, bound, indices));
+    VEC_EACH (expr, gemm->factors)
+        factor = arena_printf(arena, "%s*(%s)", factor, writer_expr(writer, action, indices, *expr));
+    for (int side = 0; side < SIDE_COUNT; side++)
+        matrices[side] = arena_printf(arena, "%s, size(%s, 1, 4)", writer_expr(writer, action, indices, gemm->matrices[side]->expr),
+                                      writer_datum(writer, gemm->matrices[side]->datum));
+    lines_open(writer->lines, "if (%s) then", condition);
+    lines_add(writer->lines, "%s => %s", writer_variable(writer, "procedure(), pointer", "kapok_gemm", ""),
+              writer_variable(writer, "external", kind == 4 ? "sgemm" : "dgemm", ""));
+    lines_add(writer->lines, "call kapok_gemm('%c', '%c', %s, %s, %s, %s, %s, %s, 1.0_%d, %s)", "NT"[gemm->transposed[SIDE_ROW]],
+              "NT"[gemm->transposed[SIDE_COLUMN]], sizes[SIDE_ROW], sizes[SIDE_COLUMN], sizes[SIDE_SUM], factor, matrices[SIDE_ROW],
+              matrices[SIDE_COLUMN], kind, matrices[SIDE_SUM]);
+    lines_close(writer->lines, "end if");
 }
 
 void write_product(Writer *writer, const Step *step)

@@ -65,7 +65,7 @@ Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options
     if (options->annotate_only || !facts->loop || facts->advice.parallel ||
         facts->advice.claims.count || cost_at_most(facts->trace, facts->loop) < (double)threshold)
         return NULL;
-    const Schedule *schedule = schedule_loop(facts, threshold == 0);
+    const Schedule *schedule = schedule_loop(facts, (ScheduleOptions){threshold == 0, options->calls_blas && options->roundoff});
     Outline *outline = schedule ? outline_for(schedule, options) : NULL;
     if (schedule && !outline)
         trace_discard(schedule->nest->trace);

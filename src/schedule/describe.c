@@ -10,7 +10,7 @@ StringList schedule_tags(Arena *arena, const Schedule *schedule)
         {CHANGE_DISTRIBUTED, "distribution"}, {CHANGE_SPLIT, "index-split"},
         {CHANGE_INTERCHANGED, "interchange"}, {CHANGE_LANES, "vector-lanes"},
         {CHANGE_BLOCKED, "blocking"},         {CHANGE_REGISTERS, "register-blocks"},
-        {CHANGE_TILED, "time-tiles"},         {CHANGE_SKEWED, "skewed-lanes"},
+        {CHANGE_TILED, "time-tiles"},         {CHANGE_SKEWED, "skewed-lanes"}, {CHANGE_BLAS, "blas"},
     };
     StringList tags = {0};
 
@@ -131,6 +131,9 @@ static const char *strips_text(Arena *arena, const Action *action, const Linear 
 static const char *product_text(Arena *arena, const Product *product, const Action *action)
 {
     const char *names[SIDE_COUNT];
+
+    if (product->gemm)
+        return "a call of the BLAS";
 
     for (int side = 0; side < SIDE_COUNT; side++)
         names[side] = index_name(arena, action->loops[product->levels[side]]);

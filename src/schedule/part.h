@@ -12,7 +12,7 @@ typedef struct Scheduler {
     Arena *arena;
     Nest *nest;
     const SourceOptions *target;
-    bool exhaustive, failed;
+    bool exhaustive, calls_blas, failed;
     isl_ctx *isl;
     isl_space *space;       /* of every action's instances; unused indices are 0 */
     GPtrArray *sets, *maps; /* owns those that parts point to */

@@ -326,8 +326,11 @@ Step *product_improve(const Part *part)
     choose_tile(part->scheduler->target, product);
     product->pays = paying_sizes(part, product);
     step->product = product;
-    step->changes = CHANGE_REGISTERS;
-    return cut_blocks(step, part, product) ? step : NULL;
+    if (!cut_blocks(step, part, product))
+        return NULL;
+    product->gemm = part->scheduler->calls_blas ? gemm_find(part, product) : NULL;
+    step->changes = product->gemm ? CHANGE_BLAS : CHANGE_REGISTERS;
+    return step;
 }
 
 Step *product_share(const Part *part, const Action *first, Part **inner)

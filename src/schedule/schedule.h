@@ -18,6 +18,7 @@ typedef enum Change {
     CHANGE_REGISTERS = 1 << 6,
     CHANGE_TILED = 1 << 7,
     CHANGE_SKEWED = 1 << 8,
+    CHANGE_BLAS = 1 << 9,
 } Change;
 
 typedef enum CodeKind { CODE_LOOP, CODE_IF, CODE_ACTION } CodeKind;
@@ -78,6 +79,14 @@ typedef struct Operand {
     int pack;  /* equal operands share one */
 } Operand;
 
+/* A product that is C = C + factors * A * B, or minus that, over a box. */
+typedef struct Gemm {
+    const Mention *matrices[SIDE_COUNT]; /* A, B and C */
+    bool transposed[SIDE_SUM], subtracts;
+    VEC(const Expr *) factors;
+    Range ranges[SIDE_COUNT];
+} Gemm;
+
 /* Actions that accumulate along one loop, from operands that are each invariant in another. */
 typedef struct Product {
     ActionSet actions;
@@ -90,6 +99,7 @@ typedef struct Product {
     VEC(Operand) accumulators;
     LinearList domain;
     LinearList used[SIDE_SUM]; /* where an operand of that side is needed */
+    const Gemm *gemm; /* if the BLAS are to do it */
     const char *pays;          /* a condition */
 } Product;
 
@@ -148,10 +158,15 @@ typedef struct Schedule {
     const Step *root;
 } Schedule;
 
+typedef struct ScheduleOptions {
+    bool exhaustive; /* tiles are tiny, and no size is thought too small */
+    bool calls_blas;
+} ScheduleOptions;
+
 /* Returns NULL unless restructuring the loop is legal and promises more than sharing it out as it
- * is. With `exhaustive`, tiles are tiny and no size is thought too small. The caller frees the
+ * is. The caller frees the
  * nest's trace, and its arena. */
-const Schedule *schedule_loop(const LoopFacts *facts, bool exhaustive);
+const Schedule *schedule_loop(const LoopFacts *facts, ScheduleOptions options);
 
 /* A Fortran expression for the width of the windows, given one for the last value less the first.
  */

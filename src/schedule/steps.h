@@ -64,6 +64,9 @@ Step *product_improve(const Part *part);
 /* Tasks of whole register blocks, along a side of the product that begins with `first`. */
 Step *product_share(const Part *part, const Action *first, Part **inner);
 
+/* gemm.c: NULL unless the BLAS can do the product. */
+const Gemm *gemm_find(const Part *part, const Product *product);
+
 /* distribute.c: runs the strongly connected components of the dependence graph one by one. */
 Step *distribute_improve(const Part *part);
 

@@ -137,7 +137,7 @@ static Step *split_at_pivot(const Part *part)
 
 static Step *with_registers(Step *step)
 {
-    return step && step->changes & CHANGE_REGISTERS ? step : NULL;
+    return step && step->changes & (CHANGE_REGISTERS | CHANGE_BLAS) ? step : NULL;
 }
 
 static Step *isolate_product(const Part *part, const Action *product)
@@ -248,11 +248,10 @@ static bool is_promising(const Nest *nest)
     return false;
 }
 
-static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool is_parallel,
-                                 bool exhaustive)
+static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool is_parallel, ScheduleOptions options)
 {
     Scheduler scheduler = {
-        .arena = nest->arena, .nest = nest, .target = target, .exhaustive = exhaustive};
+        .arena = nest->arena, .nest = nest, .target = target, .exhaustive = options.exhaustive, .calls_blas = options.calls_blas};
 
     scheduler_open(&scheduler);
     Part *whole = part_whole(&scheduler);
@@ -276,7 +275,7 @@ static bool is_surely_parallel(const LoopFacts *facts)
     return !facts->blockers.count;
 }
 
-const Schedule *schedule_loop(const LoopFacts *facts, bool exhaustive)
+const Schedule *schedule_loop(const LoopFacts *facts, ScheduleOptions options)
 {
     const Trace *known = facts->trace;
     TraceRequest request = {known->request.unit, known->request.first, known->request.first,
@@ -289,7 +288,7 @@ const Schedule *schedule_loop(const LoopFacts *facts, bool exhaustive)
     Trace *trace = trace_region(known->analysis, arena, request);
     Nest *nest = nest_new(trace, facts);
     const Step *root = nest && is_promising(nest)
-                           ? schedule_nest(nest, target, is_surely_parallel(facts), exhaustive)
+                           ? schedule_nest(nest, target, is_surely_parallel(facts), options)
                            : NULL;
     if (!root) {
         trace_discard(trace);

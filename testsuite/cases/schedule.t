@@ -29,4 +29,47 @@ gfortran "${flags[@]}" large.f90 -o plain &
 ok "large products build" "$KAPOK" --strict gfortran "${flags[@]}" large.f90 -o kapok
 wait
 is "and print the same" "$(./kapok)" "$(./plain)"
+
+# Whole numbers add up alike in any order. This DGEMM shows that it is called.
+cat >blas.f90 <<'END'
+program main
+  real(8) a(31, 20), b(23, 20), c(33, 23), t(20, 31)
+  a = reshape([(mod(i*i, 7), i=1, 620)], shape(a))
+  b = reshape([(mod(i*i, 11), i=1, 460)], shape(b))
+  t = transpose(a) + 1
+  c = 1
+  do j = 1, 23
+    do k = 2, 20
+      do i = 2, 31
+        c(i + 1, j) = c(i + 1, j) - 2*a(i, k)*b(j, k)
+      end do
+    end do
+  end do
+  do j = 1, 20
+    do i = 1, 31
+      do k = 1, 20
+        c(i, j) = b(k, j)*t(k, i) + c(i, j)
+      end do
+    end do
+  end do
+  print *, c
+end program
+END
+cat >dgemm.f90 <<'END'
+subroutine dgemm(ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+  character ta, tb
+  real(8) alpha, beta, a(lda, *), b(ldb, *), c(ldc, *), x(m, k), y(k, n)
+  if (ta == 'N') x = a(:m, :k)
+  if (ta == 'T') x = transpose(a(:k, :m))
+  if (tb == 'N') y = b(:k, :n)
+  if (tb == 'T') y = transpose(b(:n, :k))
+  c(:m, :n) = alpha*matmul(x, y) + beta*c(:m, :n)
+  write (0, '(2a)') ta, tb
+end subroutine
+END
+gfortran -frecursive -c dgemm.f90 && gfortran blas.f90 -o plain
+ok "--blas builds" "$KAPOK" --strict --min-work=0 --roundoff=1 --blas gfortran blas.f90 dgemm.o -o kapok
+is "its products are right" "$(./kapok 2>calls)" "$(./plain)"
+is "and come from the BLAS" "$(sort -u calls | xargs)" "NT TN"
+unlike "--blas alone keeps the order" "$("$KAPOK" explain --min-work=0 --blas blas.f90)" "BLAS"
 done_testing
