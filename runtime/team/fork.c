@@ -44,6 +44,7 @@ typedef struct Fork {
 typedef struct Running {
     Fork *fork;
     int64_t piece;
+    int level; /* of the first work bank that is not in use */
 } Running;
 
 static _Thread_local Running running;
@@ -153,7 +154,7 @@ static bool run_piece(Fork *fork, Arguments *own, int64_t number)
 
     kapok_arguments_select(fork->arguments, own, piece.number, number == fork->end_piece - 1);
     own->addresses[0] = (char *)&piece;
-    running = (Running){fork, number};
+    running = (Running){fork, number, fork->level + 1};
     if (number < fork->first_piece)
         passed = kapok_rehearse(own, (KapokKernel *)own->addresses[own->count]);
     else
@@ -276,7 +277,7 @@ static int run(Fork *fork)
     return may_copy ? 1 : 2;
 }
 
-/* Its own forks are not nested, and find their room in the work bank already. */
+/* Its own forks are not nested, but leave its work bank alone. */
 static bool direct(const Fork *fork)
 {
     KapokPiece piece = {.end = 1};
@@ -285,7 +286,10 @@ static bool direct(const Fork *fork)
     if (!kapok_arguments_make_own(fork->arguments, &own, fork->level, true))
         return false;
     own.addresses[0] = (char *)&piece;
+    int outer = running.level;
+    running.level = fork->level + 1;
     kapok_arguments_call(&own, fork->kernel);
+    running.level = outer;
     return true;
 }
 
@@ -304,7 +308,7 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     fork.pieces = pieces;
     fork.arguments = &arguments;
     fork.in_order = job->manner & (KAPOK_IN_ORDER | KAPOK_STEPWISE);
-    fork.level = running.fork ? running.fork->level + 1 : 0;
+    fork.level = running.level;
     fork.first_piece = job->manner & KAPOK_REHEARSED ? 1 : 0;
     fork.end_piece = job->manner & KAPOK_DIRECTS    ? 1
                      : job->manner & KAPOK_STEPWISE ? pieces->lines[1]

@@ -289,7 +289,8 @@ static Planner *planner_for(Loader *loader, const Input *input)
     }
     VEC_EACH (slot, loader->planners)
         if ((*slot)->options.edits_saved_text == options.edits_saved_text &&
-            (*slot)->options.roundoff == options.roundoff && (*slot)->options.calls_blas == options.calls_blas &&
+            (*slot)->options.roundoff == options.roundoff &&
+            (*slot)->options.calls_blas == options.calls_blas &&
             (*slot)->options.min_work == options.min_work)
             return (*slot)->planner;
     PlannerSlot *added = ARENA_NEW(loader->arena, PlannerSlot);

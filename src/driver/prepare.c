@@ -79,7 +79,8 @@ static Record *make_record(const Request *request, const Loader *loader, const I
                        .includes = source->includes,
                        .modules = compiler->is_gnu ? input->modules : modules_on_disk(loader),
                        .roundoff = driver->settings.roundoff,
-                       .min_work = driver->settings.min_work, .blas = driver->settings.blas,
+                       .min_work = driver->settings.min_work,
+                       .blas = driver->settings.blas,
                        .preprocessed = source->preprocessed,
                        .needs_expansion = source->needs_expansion};
     record_store(driver, record);

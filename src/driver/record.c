@@ -65,12 +65,13 @@ static IncludedFiles variant_includes(Arena *arena, GVariant *tuple, int index)
 
 GVariant *record_to_variant(const Record *record)
 {
-    return g_variant_new(
-        "(********xxbbb)", string_to_variant(record->path), string_to_variant(record->folder),
-        string_to_variant(record->compiler), string_to_variant(record->compiler_description),
-        words_to_variant(record->flags), text_to_variant(record->text),
-        includes_to_variant(record->includes), modules_to_variant(record->modules),
-        record->roundoff, record->min_work, record->preprocessed, record->needs_expansion, record->blas);
+    return g_variant_new("(********xxbbb)", string_to_variant(record->path),
+                         string_to_variant(record->folder), string_to_variant(record->compiler),
+                         string_to_variant(record->compiler_description),
+                         words_to_variant(record->flags), text_to_variant(record->text),
+                         includes_to_variant(record->includes), modules_to_variant(record->modules),
+                         record->roundoff, record->min_work, record->preprocessed,
+                         record->needs_expansion, record->blas);
 }
 
 Record *record_from_variant(Arena *arena, GVariant *value)

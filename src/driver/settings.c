@@ -26,7 +26,8 @@ typedef struct Option {
 static const Option options[] = {
     {"--roundoff", "0|1", OPTIONS_GENERAL, NUMBER(roundoff, 1),
      "1 lets sums and products be regrouped, in a fixed order"},
-    {"--blas", NULL, OPTIONS_GENERAL, SWITCH(blas), "with --roundoff=1, matrix products call the BLAS"},
+    {"--blas", NULL, OPTIONS_GENERAL, SWITCH(blas),
+     "with --roundoff=1, matrix products call the BLAS"},
     {"--min-work", "N", OPTIONS_GENERAL, NUMBER(min_work, INT64_MAX),
      "least work worth a team; 0 forks wherever that is safe"},
     {"--strict", NULL, OPTIONS_GENERAL, SWITCH(strict), "fail instead of falling back"},
@@ -249,6 +250,7 @@ void settings_apply_cm(const Settings *settings, SourceOptions *source)
 PlanOptions settings_plan_options(const Settings *settings)
 {
     return (PlanOptions){.roundoff = (int)settings->roundoff,
-                         .min_work = settings->min_work, .calls_blas = settings->blas,
+                         .min_work = settings->min_work,
+                         .calls_blas = settings->blas,
                          .annotate_only = settings->annotate_only};
 }

@@ -4,14 +4,15 @@
 #include "kapok/team.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { LARGEST_ON_STACK = 1024 };
 
 /* What a set of tasks is handed besides the user's variables: integers, and shared temporaries. */
 typedef struct Handover {
     StringList integers; /* as the director names them */
-    const char *temporaries;
-    int temporary_count;
+    StringList arrays;
+    StringList sizes; /* of each array that the work bank is to supply; NULL for the others */
 } Handover;
 
 static void collect_buffers(Arena *arena, const Step *step, BufferList *buffers)
@@ -22,6 +23,11 @@ static void collect_buffers(Arena *arena, const Step *step, BufferList *buffers)
         collect_buffers(arena, *child, buffers);
 }
 
+static void write_scratch_row(Lines *lines, int row, const char *size)
+{
+    lines_add(lines, "kapok_table(:, %d) = [%d_8, 0_8, %s, 0_8, 0_8]", row, KAPOK_SCRATCH, size);
+}
+
 const char *write_buffer_rows(const Generator *generator, Lines *lines, int *count)
 {
     BufferList buffers = {0};
@@ -29,8 +35,9 @@ const char *write_buffer_rows(const Generator *generator, Lines *lines, int *cou
 
     collect_buffers(generator->arena, generator->outline->schedule->root, &buffers);
     VEC_EACH (buffer, buffers) {
-        lines_add(lines, "kapok_table(:, %d) = [%d_8, 0_8, %" PRId64 "_8, 0_8, 0_8]", ++*count,
-                  KAPOK_SCRATCH, buffer->rows * buffer->columns * buffer->type->size);
+        write_scratch_row(lines, ++*count,
+                          arena_printf(generator->arena, "%" PRId64 "_8",
+                                       buffer->rows * buffer->columns * buffer->type->size));
         actuals = comma_joined(generator->arena, actuals, "kapok_table");
     }
     return actuals;
@@ -63,71 +70,6 @@ static const char *declare_common_dummies(Writer *writer)
         dummies = comma_joined(writer->arena, dummies, buffer->name);
     }
     return dummies;
-}
-
-/* Temporaries */
-
-static const char *shape_of(const Writer *writer, const Placement *placement, bool from_zero)
-{
-    Arena *arena = writer->arena;
-    const Datum *datum = placement->datum;
-    const char *shape = "";
-
-    VEC_EACH (expansion, placement->expansions)
-        shape = comma_joined(arena, shape,
-                             from_zero ? arena_printf(arena, "0:%d", expansion->most - 1)
-                                       : arena_printf(arena, "%s:%s", expansion->range.first,
-                                                      expansion->range.last));
-    for (int d = 0; d < datum->rank; d++)
-        shape =
-            comma_joined(arena, shape,
-                         arena_printf(arena, "%s:%s", linear_text(arena, &datum->lower[d], NULL),
-                                      linear_text(arena, &datum->upper[d], NULL)));
-    return shape;
-}
-
-static bool has_small_expansions(const Placement *placement)
-{
-    double count = 1;
-
-    VEC_EACH (expansion, placement->expansions)
-        count *= expansion->most;
-    return count <= LARGEST_ON_STACK;
-}
-
-static bool is_on_heap(const Holder *holder)
-{
-    return !holder->from_zero || holder->placement->datum->rank;
-}
-
-static void open_holder(Writer *writer, const Placement *placement)
-{
-    Arena *arena = writer->arena;
-    const Datum *datum = placement->datum;
-    Holder *holder = &writer->holders[datum->id];
-    const char *type = scribe_type(&writer->scribe, datum->type);
-
-    *holder = (Holder){placement, arena_printf(arena, "kapok_t%d", ++*writer->serial),
-                       placement->expansions.count + datum->rank, has_small_expansions(placement)};
-    const char *shape = shape_of(writer, placement, holder->from_zero);
-    if (!is_on_heap(holder)) {
-        writer_variable(writer, type, holder->name, shape);
-        return;
-    }
-    const char *colons = "";
-    for (int d = 0; d < holder->rank; d++)
-        colons = comma_joined(arena, colons, ":");
-    writer_variable(writer, arena_printf(arena, "%s, allocatable", type), holder->name, colons);
-    lines_add(writer->lines, "allocate (%s(%s))", holder->name, shape);
-}
-
-static void close_holder(Writer *writer, const Placement *placement)
-{
-    Holder *holder = &writer->holders[placement->datum->id];
-
-    if (is_on_heap(holder))
-        lines_add(writer->lines, "deallocate (%s)", holder->name);
-    *holder = (Holder){0};
 }
 
 /* Windows */
@@ -189,82 +131,139 @@ static const char *window_count(Writer *writer, const Strips *strips)
                         end_name(writer, strips, false), width, width);
 }
 
-/* Tasks */
+/* What a task is handed */
 
-static const char *hand_integer(Writer *task, Handover *handover, const char *value)
+static const char *hand_integer(Writer *task, const char *value)
 {
-    VEC_PUSH(task->arena, &handover->integers, value);
-    return arena_printf(task->arena, "kapok_state(%d)", handover->integers.count);
+    VEC_PUSH(task->arena, &task->handover->integers, value);
+    return arena_printf(task->arena, "kapok_state(%d)", task->handover->integers.count);
 }
 
-static void hand_variable(Writer *task, Handover *handover, const char *name)
+static void hand_array(Writer *task, const char *name, const char *size)
 {
-    lines_add(task->lines, "%s = %s", writer_integer(task, name),
-              hand_integer(task, handover, name));
+    VEC_PUSH(task->arena, &task->handover->arrays, name);
+    VEC_PUSH(task->arena, &task->handover->sizes, size);
 }
 
-static void hand_strips(Writer *task, Handover *handover, const Strips *strips)
+static void hand_variable(Writer *task, const char *name)
 {
-    hand_variable(task, handover, end_name(task, strips, false));
-    hand_variable(task, handover, end_name(task, strips, true));
-    hand_variable(task, handover, width_name(task, strips));
+    lines_add(task->lines, "%s = %s", writer_integer(task, name), hand_integer(task, name));
 }
 
-static void hand_temporary(Writer *task, Handover *handover, const Holder *holder)
+static void hand_strips(Writer *task, const Strips *strips)
+{
+    hand_variable(task, end_name(task, strips, false));
+    hand_variable(task, end_name(task, strips, true));
+    hand_variable(task, width_name(task, strips));
+}
+
+/* Temporaries */
+
+static Range bounds_of(Writer *writer, const Placement *placement, int d)
+{
+    Arena *arena = writer->arena;
+    int own = d - placement->expansions.count;
+
+    if (own >= 0)
+        return (Range){linear_text(arena, &placement->datum->lower[own], NULL),
+                       linear_text(arena, &placement->datum->upper[own], NULL)};
+    const Strips *strips = placement->expansions.items[d].strips;
+    if (!strips)
+        return placement->expansions.items[d].range;
+    return (Range){"0_8", strips->width.most == WIDTH_UNLIMITED
+                              ? arena_printf(arena, "%s - 1", width_name(writer, strips))
+                              : arena_printf(arena, "%d_8", strips->width.most - 1)};
+}
+
+static bool fits_on_stack(const Placement *placement)
+{
+    int64_t count = 1;
+
+    VEC_EACH (expansion, placement->expansions)
+        if (!expansion->strips || (count *= expansion->strips->width.most) > LARGEST_ON_STACK)
+            return false;
+    return !placement->datum->rank;
+}
+
+/* A task's arrays lie in its thread's work bank, and their bounds come from the director. */
+static const char *declared_bound(Writer *writer, const char *bound)
+{
+    return writer->handover && strstr(bound, "kapok") ? hand_integer(writer, bound) : bound;
+}
+
+static void open_holder(Writer *writer, const Placement *placement)
+{
+    Arena *arena = writer->arena;
+    const Datum *datum = placement->datum;
+    Holder *holder = &writer->holders[datum->id];
+    const char *type = scribe_type(&writer->scribe, datum->type), *shape = "", *colons = "";
+    const char *size = arena_printf(arena, "%d_8", (int)datum->type->size);
+
+    *holder = (Holder){placement, arena_printf(arena, "kapok_t%d", ++*writer->serial),
+                       placement->expansions.count + datum->rank,
+                       !fits_on_stack(placement) && !writer->handover};
+    for (int d = 0; d < holder->rank; d++) {
+        Range bounds = bounds_of(writer, placement, d);
+        const char *lower = declared_bound(writer, bounds.first);
+        shape = comma_joined(
+            arena, shape, arena_printf(arena, "%s:%s", lower, declared_bound(writer, bounds.last)));
+        colons = comma_joined(arena, colons, ":");
+        size = arena_printf(arena, "%s*max(%s - (%s) + 1, 1_8)", size, bounds.last, bounds.first);
+    }
+    if (holder->is_allocated) {
+        writer_variable(writer, arena_printf(arena, "%s, allocatable", type), holder->name, colons);
+        lines_add(writer->lines, "allocate (%s(%s))", holder->name, shape);
+        return;
+    }
+    writer_variable(writer, type, holder->name, shape);
+    if (!fits_on_stack(placement))
+        hand_array(writer, holder->name, size);
+}
+
+static void close_holder(Writer *writer, const Placement *placement)
+{
+    Holder *holder = &writer->holders[placement->datum->id];
+
+    if (holder->is_allocated)
+        lines_add(writer->lines, "deallocate (%s)", holder->name);
+    *holder = (Holder){0};
+}
+
+static void hand_temporary(Writer *task, const Holder *holder)
 {
     Arena *arena = task->arena;
     const char *shape = "";
 
     for (int d = 1; d <= holder->rank; d++) {
         const char *lower =
-            hand_integer(task, handover, arena_printf(arena, "lbound(%s, %d, 8)", holder->name, d));
+            hand_integer(task, arena_printf(arena, "lbound(%s, %d, 8)", holder->name, d));
         const char *upper =
-            hand_integer(task, handover, arena_printf(arena, "ubound(%s, %d, 8)", holder->name, d));
+            hand_integer(task, arena_printf(arena, "ubound(%s, %d, 8)", holder->name, d));
         shape = comma_joined(arena, shape, arena_printf(arena, "%s:%s", lower, upper));
     }
     writer_variable(task, scribe_type(&task->scribe, holder->placement->datum->type), holder->name,
                     shape);
     task->holders[holder->placement->datum->id] = *holder;
-    handover->temporaries = comma_joined(arena, handover->temporaries, holder->name);
-    handover->temporary_count++;
+    hand_array(task, holder->name, NULL);
 }
 
-static Handover hand_over(const Writer *director, Writer *task, const Step *step)
-{
-    Handover handover = {.temporaries = writer_variable(task, "integer(8)", "kapok_state", "*")};
+/* Tasks */
 
+static void hand_over(const Writer *director, Writer *task, const Step *step)
+{
+    hand_array(task, writer_variable(task, "integer(8)", "kapok_state", "*"), NULL);
     for (int number = 0; number < FIRST_GIVEN + task->nest->given.count; number++)
         if (number < 2 * step->strips.window || number >= FIRST_GIVEN)
-            hand_variable(task, &handover, linear_parameter_name(task->arena, number));
-    hand_strips(task, &handover, &step->strips);
+            hand_variable(task, linear_parameter_name(task->arena, number));
+    hand_strips(task, &step->strips);
     if (step->kind == STEP_WAVES) {
-        hand_strips(task, &handover, &step->across);
-        hand_variable(task, &handover, "kapok_wave");
-        hand_variable(task, &handover, "kapok_start");
+        hand_strips(task, &step->across);
+        hand_variable(task, "kapok_wave");
+        hand_variable(task, "kapok_start");
     }
     VEC_EACH (datum, task->nest->data)
         if (director->holders[(*datum)->id].name && (*datum)->users & step->actions)
-            hand_temporary(task, &handover, &director->holders[(*datum)->id]);
-    return handover;
-}
-
-static Handover write_task_kernel(const Writer *director, const Step *step, const char *name)
-{
-    Writer task;
-
-    writer_begin(&task, director->scribe.generator, director);
-    const char *dummies = declare_common_dummies(&task);
-    Handover handover = hand_over(director, &task, step);
-    lines_open(task.lines, "do %s = kapok_piece(1), kapok_piece(2) - 1",
-               writer_integer(&task, "kapok_task"));
-    select_window(&task, &step->strips,
-                  step->kind == STEP_WAVES ? "kapok_start + kapok_task" : "kapok_task");
-    if (step->kind == STEP_WAVES)
-        select_window(&task, &step->across, "kapok_wave - kapok_start - kapok_task");
-    write_step(&task, step->children.items[0]);
-    lines_close(task.lines, "end do");
-    writer_end(&task, name, comma_joined(task.arena, dummies, handover.temporaries));
-    return handover;
+            hand_temporary(task, &director->holders[(*datum)->id]);
 }
 
 static const char *joined(Arena *arena, const StringList *items)
@@ -276,39 +275,72 @@ static const char *joined(Arena *arena, const StringList *items)
     return text;
 }
 
-/* The entry's fork has given this thread its buffers, so no later one can fail for want of them. */
+static Handover write_task_kernel(const Writer *director, const Step *step, const char *name)
+{
+    Handover handover = {0};
+    Writer task;
+
+    writer_begin(&task, director->scribe.generator, director);
+    task.handover = &handover;
+    const char *dummies = declare_common_dummies(&task);
+    hand_over(director, &task, step);
+    lines_open(task.lines, "do %s = kapok_piece(1), kapok_piece(2) - 1",
+               writer_integer(&task, "kapok_task"));
+    select_window(&task, &step->strips,
+                  step->kind == STEP_WAVES ? "kapok_start + kapok_task" : "kapok_task");
+    if (step->kind == STEP_WAVES)
+        select_window(&task, &step->across, "kapok_wave - kapok_start - kapok_task");
+    write_step(&task, step->children.items[0]);
+    lines_close(task.lines, "end do");
+    writer_end(&task, name,
+               comma_joined(task.arena, dummies, joined(task.arena, &handover.arrays)));
+    return handover;
+}
+
+/* Fills in the runtime's table, and returns the kernel's actual arguments. */
+static const char *write_table(Writer *writer, const Handover *handover, int *count)
+{
+    const Generator *generator = writer->scribe.generator;
+
+    *count = generator->arguments.count + generator->outline->inputs.count;
+    lines_add(writer->lines, "kapok_table(:, :%d) = 0",
+              *count + writer->buffers.count + handover->arrays.count);
+    const char *actuals = comma_joined(writer->arena, originals_of(writer),
+                                       write_buffer_rows(generator, writer->lines, count));
+    for (int i = 0; i < handover->arrays.count; i++) {
+        const char *size = handover->sizes.items[i];
+        ++*count;
+        if (size)
+            write_scratch_row(writer->lines, *count, size);
+        actuals =
+            comma_joined(writer->arena, actuals, size ? "kapok_table" : handover->arrays.items[i]);
+    }
+    return actuals;
+}
+
+/* The user's own loops cannot take over any more, so a lack of memory ends the program. */
 static void write_fork(Writer *writer, const Step *step, const char *count, const char *work)
 {
-    Arena *arena = writer->arena;
     const Generator *generator = writer->scribe.generator;
-    int number = ++*writer->serial,
-        arguments = generator->arguments.count + generator->outline->inputs.count;
-    const char *kernel = arena_printf(arena, "%s_tasks%d", generator->name, number);
+    const char *kernel =
+        arena_printf(writer->arena, "%s_tasks%d", generator->name, ++*writer->serial);
     Handover handover = write_task_kernel(writer, step, kernel);
-    const char *rows = arena_printf(
-        arena, "5, %d", arguments + writer->buffers.count + writer->nest->data.count + 1);
+    int arguments;
+    const char *actuals = write_table(writer, &handover, &arguments);
 
+    writer->most_arguments = MAX(writer->most_arguments, arguments);
+    writer->most_integers = MAX(writer->most_integers, handover.integers.count);
     lines_add(writer->declarations, "external %s", kernel);
-    writer_variable(writer, "integer(8)", "kapok_job", "6");
-    writer_variable(writer, "procedure(), pointer", "kapok_run", "");
-    lines_add(writer->lines, "%s = 0", writer_variable(writer, "integer(8)", "kapok_table", rows));
-    const char *actuals = comma_joined(arena, originals_of(writer),
-                                       write_buffer_rows(generator, writer->lines, &arguments));
-    lines_add(writer->lines, "%s(:%d) = [%s]",
-              writer_variable(writer, "integer(8)", "kapok_state",
-                              arena_printf(arena, "%d", writer->state_size)),
-              handover.integers.count, joined(arena, &handover.integers));
-    lines_add(writer->lines, "kapok_job = [%d_8, %s, %d_8, 0_8, 0_8, 0_8]",
-              generator->outline->min_work ? 0 : KAPOK_EAGER, work,
-              arguments + 1 + handover.temporary_count);
-    lines_add(writer->lines, "call %s(kapok_job, %s, %s)",
-              generator_runtime_name(generator, "tasks"), count,
-              writer_variable(writer, "integer(8)", "kapok_pieces",
-                              arena_printf(arena, "-1:%d", KAPOK_MOST_PIECES)));
-    lines_add(writer->lines, "kapok_run => %s",
-              writer_variable(writer, "external", generator_runtime_name(generator, "fork"), ""));
+    lines_add(writer->lines, "kapok_state(:%d) = [%s]", handover.integers.count,
+              joined(writer->arena, &handover.integers));
+    lines_add(writer->lines, "kapok_job = [%d_8, %s, %d_8, 0_8]",
+              generator->outline->min_work ? 0 : KAPOK_EAGER, work, arguments);
+    lines_add(writer->lines, "call %s(kapok_job, %s, kapok_pieces)",
+              generator_runtime_name(generator, "tasks"), count);
+    lines_add(writer->lines, "kapok_run => %s", generator_runtime_name(generator, "fork"));
     lines_add(writer->lines, "call kapok_run(%s, kapok_job, kapok_pieces, kapok_table, %s)", kernel,
-              comma_joined(arena, actuals, handover.temporaries));
+              actuals);
+    lines_add(writer->lines, "if (kapok_job(4) == 0) error stop 'Kapok: out of memory'");
 }
 
 static void write_waves(Writer *writer, const Step *step)
@@ -375,14 +407,16 @@ void write_step(Writer *writer, const Step *step)
         close_holder(writer, placement);
 }
 
-/* Enough for the parameters, two sets of strips, a wave, and the bounds of every temporary. */
-static int state_size(const Nest *nest)
+static void declare_for_forks(const Writer *writer)
 {
-    int size = MAX_PARAMETERS + 8;
+    Lines *lines = writer->declarations;
 
-    VEC_EACH (datum, nest->data)
-        size += (*datum)->scope ? 2 * ((*datum)->scope->depth + (*datum)->rank) : 0;
-    return size;
+    lines_add(
+        lines,
+        "integer(8) :: kapok_job(4), kapok_pieces(-1:%d), kapok_table(5, %d), kapok_state(%d)",
+        KAPOK_MOST_PIECES, writer->most_arguments, writer->most_integers);
+    lines_add(lines, "external %s", generator_runtime_name(writer->scribe.generator, "fork"));
+    lines_add(lines, "procedure(), pointer :: kapok_run");
 }
 
 void write_schedule(Generator *generator, Lines *lines)
@@ -392,7 +426,7 @@ void write_schedule(Generator *generator, Lines *lines)
     Writer writer;
 
     writer_begin(&writer, generator, NULL);
-    writer.state_size = state_size(schedule->nest);
+
     collect_buffers(writer.arena, schedule->root, &writer.buffers);
     const char *dummies = declare_common_dummies(&writer);
     for (int i = 0; i < given->count; i++)
@@ -400,6 +434,7 @@ void write_schedule(Generator *generator, Lines *lines)
                   writer_integer(&writer, linear_parameter_name(writer.arena, FIRST_GIVEN + i)),
                   print_value(&writer.scribe.printer, given->items[i]));
     write_step(&writer, schedule->root);
+    declare_for_forks(&writer);
     writer_end(&writer, arena_printf(writer.arena, "%s_kernel", generator->name), dummies);
     lines_append(lines, writer.routines);
 }

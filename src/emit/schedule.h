@@ -19,7 +19,7 @@ typedef struct Holder {
     const Placement *placement;
     const char *name;
     int rank;
-    bool from_zero; /* each expansion is counted from the start of its range */
+    bool is_allocated;
 } Holder;
 
 typedef struct Writer Writer;
@@ -34,8 +34,9 @@ struct Writer {
     int *serial;     /* numbers the routines and temporaries */
     BufferList buffers;
     GHashTable *declared;
-    Holder *holders; /* by datum id */
-    int state_size;  /* integers that a set of tasks may be handed */
+    Holder *holders;                   /* by datum id */
+    struct Handover *handover;         /* NULL in the routine that directs */
+    int most_integers, most_arguments; /* that it hands to any tasks */
 
     /* The instance being printed */
     const Action *action;

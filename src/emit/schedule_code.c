@@ -26,10 +26,12 @@ static const char *datum_text(Writer *writer, const Mention *mention)
     for (int i = 0; holder && i < holder->placement->expansions.count; i++) {
         const Expansion *expansion = &holder->placement->expansions.items[i];
         const char *index = writer->indices[expansion->level];
-        subscripts = comma_joined(arena, subscripts,
-                                  holder->from_zero
-                                      ? arena_printf(arena, "%s-%s", index, expansion->range.first)
-                                      : index);
+        subscripts = comma_joined(
+            arena, subscripts,
+            expansion->strips
+                ? arena_printf(arena, "%s-%s", index,
+                               linear_parameter_name(arena, 2 * expansion->strips->window))
+                : index);
     }
     for (int d = 0; d < datum->rank; d++)
         subscripts =

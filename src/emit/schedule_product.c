@@ -474,23 +474,32 @@ void write_gemm(Writer *writer, const Product *product)
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         corner[side] = arena_printf(arena, "(%s)", gemm->ranges[side].first);
-        sizes[side] = arena_printf(arena, "int(%s - %s + 1, 4)", gemm->ranges[side].last, corner[side]);
-        condition = arena_printf(arena, "%s%s%s > 0", condition, side ? " .and. " : "", sizes[side]);
+        sizes[side] =
+            arena_printf(arena, "int(%s - %s + 1, 4)", gemm->ranges[side].last, corner[side]);
+        condition =
+            arena_printf(arena, "%s%s%s > 0", condition, side ? " .and. " : "", sizes[side]);
     }
-    const char **indices = indices_at(writer, product, corner[SIDE_ROW], corner[SIDE_COLUMN], corner[SIDE_SUM]);
+    const char **indices =
+        indices_at(writer, product, corner[SIDE_ROW], corner[SIDE_COLUMN], corner[SIDE_SUM]);
     const char *factor = arena_printf(arena, "%s1.0_%d", gemm->subtracts ? "-" : "", kind);
     VEC_EACH (bound, product->domain)
-        condition = arena_printf(arena, "%s .and. %s >= 0", condition, linear_text(arena, bound, indices));
+        condition =
+            arena_printf(arena, "%s .and. %s >= 0", condition, linear_text(arena, bound, indices));
     VEC_EACH (expr, gemm->factors)
-        factor = arena_printf(arena, "%s*(%s)", factor, writer_expr(writer, action, indices, *expr));
+        factor =
+            arena_printf(arena, "%s*(%s)", factor, writer_expr(writer, action, indices, *expr));
     for (int side = 0; side < SIDE_COUNT; side++)
-        matrices[side] = arena_printf(arena, "%s, size(%s, 1, 4)", writer_expr(writer, action, indices, gemm->matrices[side]->expr),
-                                      writer_datum(writer, gemm->matrices[side]->datum));
+        matrices[side] =
+            arena_printf(arena, "%s, size(%s, 1, 4)",
+                         writer_expr(writer, action, indices, gemm->matrices[side]->expr),
+                         writer_datum(writer, gemm->matrices[side]->datum));
     lines_open(writer->lines, "if (%s) then", condition);
-    lines_add(writer->lines, "%s => %s", writer_variable(writer, "procedure(), pointer", "kapok_gemm", ""),
+    lines_add(writer->lines, "%s => %s",
+              writer_variable(writer, "procedure(), pointer", "kapok_gemm", ""),
               writer_variable(writer, "external", kind == 4 ? "sgemm" : "dgemm", ""));
-    lines_add(writer->lines, "call kapok_gemm('%c', '%c', %s, %s, %s, %s, %s, %s, 1.0_%d, %s)", "NT"[gemm->transposed[SIDE_ROW]],
-              "NT"[gemm->transposed[SIDE_COLUMN]], sizes[SIDE_ROW], sizes[SIDE_COLUMN], sizes[SIDE_SUM], factor, matrices[SIDE_ROW],
+    lines_add(writer->lines, "call kapok_gemm('%c', '%c', %s, %s, %s, %s, %s, %s, 1.0_%d, %s)",
+              "NT"[gemm->transposed[SIDE_ROW]], "NT"[gemm->transposed[SIDE_COLUMN]],
+              sizes[SIDE_ROW], sizes[SIDE_COLUMN], sizes[SIDE_SUM], factor, matrices[SIDE_ROW],
               matrices[SIDE_COLUMN], kind, matrices[SIDE_SUM]);
     lines_close(writer->lines, "end if");
 }

@@ -237,7 +237,8 @@ static bool is_cheap_to_repeat(const Expr *expr)
         if (*arg && !is_cheap_to_repeat(*arg))
             return false;
     return expr->kind != EXPR_CALL && (!expr->base || is_cheap_to_repeat(expr->base)) &&
-           (expr->kind != EXPR_INTRINSIC || (expr->intrinsic->category == INTRINSIC_ELEMENTAL && expr->intrinsic->cost < 8));
+           (expr->kind != EXPR_INTRINSIC ||
+            (expr->intrinsic->category == INTRINSIC_ELEMENTAL && expr->intrinsic->cost < 8));
 }
 
 /* ANINT and NINT are library calls. In these forms every operation is exact, so they give the same
@@ -246,18 +247,24 @@ static const char *inline_rounding(Scribe *scribe, const Expr *call)
 {
     Arena *arena = scribe->printer.arena;
     bool to_real = name_is(call->intrinsic->name, "anint");
-    const Expr *argument = to_real || name_is(call->intrinsic->name, "nint") ? call->args.items[0] : NULL;
+    const Expr *argument =
+        to_real || name_is(call->intrinsic->name, "nint") ? call->args.items[0] : NULL;
     int kind = argument ? argument->type->kind : 0;
     const SourceOptions *options = scribe->generator->options;
 
-    if (!argument || argument->rank || (kind != 4 && kind != 8) || (to_real && call->type->kind != kind) || call->type->kind > 8 ||
-        options->real_4 || options->real_8 || options->traps_floating_point || options->associative_math || !is_cheap_to_repeat(argument))
+    if (!argument || argument->rank || (kind != 4 && kind != 8) ||
+        (to_real && call->type->kind != kind) || call->type->kind > 8 || options->real_4 ||
+        options->real_8 || options->traps_floating_point || options->associative_math ||
+        !is_cheap_to_repeat(argument))
         return NULL;
     const char *x = arena_printf(arena, "(%s)", print_expr(&scribe->printer, argument));
     if (!to_real)
-        return arena_printf(arena, "int(int(%s, 8) + int(2*(%s - int(%s, 8)), 8), %d)", x, x, x, call->type->kind);
-    const char *size = arena_printf(arena, "min(abs(%s), 2.0_%d**%d)", x, kind, kind == 4 ? 24 : 53);
-    return arena_printf(arena, "sign(aint(abs(%s)) + (int(2*%s, 8) - 2*int(%s, 8)), %s)", x, size, size, x);
+        return arena_printf(arena, "int(int(%s, 8) + int(2*(%s - int(%s, 8)), 8), %d)", x, x, x,
+                            call->type->kind);
+    const char *size =
+        arena_printf(arena, "min(abs(%s), 2.0_%d**%d)", x, kind, kind == 4 ? 24 : 53);
+    return arena_printf(arena, "sign(aint(abs(%s)) + (int(2*%s, 8) - 2*int(%s, 8)), %s)", x, size,
+                        size, x);
 }
 
 static const char *intrinsic_text(Scribe *scribe, const Expr *call)

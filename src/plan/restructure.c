@@ -4,7 +4,15 @@
 #include "kapok/team.h"
 #include "schedule/schedule.h"
 
-enum { MOST_BUFFERS = 64 };
+/* At most so many arrays are handed to a kernel besides the user's variables. */
+static int count_arrays(const Step *step)
+{
+    int count = 1 + step->placements.count + (step->product ? step->product->packs.count : 0);
+
+    VEC_EACH (child, step->children)
+        count += count_arrays(*child) - 1;
+    return count;
+}
 
 static const Variable *classify(const Trace *trace)
 {
@@ -38,7 +46,8 @@ static bool has_all_it_needs(Outline *outline, const Nest *nest)
     VEC_EACH (test, outline->tests)
         if (test->kind != TEST_ONCE)
             return false;
-    return outline->parameters.count + outline->inputs.count + nest->data.count + MOST_BUFFERS <
+    return outline->parameters.count + outline->inputs.count +
+               count_arrays(outline->schedule->root) <
            KAPOK_MOST_ARGUMENTS;
 }
 
@@ -52,10 +61,10 @@ static Outline *outline_for(const Schedule *schedule, const PlanOptions *options
         if ((*object)->written && bounds_add_tests(trace, *object, &tests))
             return NULL;
     Outline *outline = outline_new(trace, classify(trace), &tests, options, &refusal);
-    if (!outline || !has_all_it_needs(outline, schedule->nest))
+    if (!outline)
         return NULL;
     outline->schedule = schedule;
-    return outline;
+    return has_all_it_needs(outline, schedule->nest) ? outline : NULL;
 }
 
 Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options)
@@ -65,7 +74,8 @@ Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options
     if (options->annotate_only || !facts->loop || facts->advice.parallel ||
         facts->advice.claims.count || cost_at_most(facts->trace, facts->loop) < (double)threshold)
         return NULL;
-    const Schedule *schedule = schedule_loop(facts, (ScheduleOptions){threshold == 0, options->calls_blas && options->roundoff});
+    const Schedule *schedule = schedule_loop(
+        facts, (ScheduleOptions){threshold == 0, options->calls_blas && options->roundoff});
     Outline *outline = schedule ? outline_for(schedule, options) : NULL;
     if (schedule && !outline)
         trace_discard(schedule->nest->trace);

@@ -7,10 +7,15 @@ StringList schedule_tags(Arena *arena, const Schedule *schedule)
         Change change;
         const char *tag;
     } words[] = {
-        {CHANGE_DISTRIBUTED, "distribution"}, {CHANGE_SPLIT, "index-split"},
-        {CHANGE_INTERCHANGED, "interchange"}, {CHANGE_LANES, "vector-lanes"},
-        {CHANGE_BLOCKED, "blocking"},         {CHANGE_REGISTERS, "register-blocks"},
-        {CHANGE_TILED, "time-tiles"},         {CHANGE_SKEWED, "skewed-lanes"}, {CHANGE_BLAS, "blas"},
+        {CHANGE_DISTRIBUTED, "distribution"},
+        {CHANGE_SPLIT, "index-split"},
+        {CHANGE_INTERCHANGED, "interchange"},
+        {CHANGE_LANES, "vector-lanes"},
+        {CHANGE_BLOCKED, "blocking"},
+        {CHANGE_REGISTERS, "register-blocks"},
+        {CHANGE_TILED, "time-tiles"},
+        {CHANGE_SKEWED, "skewed-lanes"},
+        {CHANGE_BLAS, "blas"},
     };
     StringList tags = {0};
 

@@ -15,7 +15,8 @@ static const Expr *without_parentheses(const Expr *expr)
 
 static unsigned side_levels(const Product *product)
 {
-    return 1U << product->levels[SIDE_ROW] | 1U << product->levels[SIDE_COLUMN] | 1U << product->levels[SIDE_SUM];
+    return 1U << product->levels[SIDE_ROW] | 1U << product->levels[SIDE_COLUMN] |
+           1U << product->levels[SIDE_SUM];
 }
 
 /* Whether the first two subscripts rise by one along those sides, and nothing else moves. */
@@ -24,11 +25,13 @@ static bool is_matrix(const Finder *finder, const Mention *mention, Side down, S
     const int *levels = finder->product->levels;
     const Datum *datum = mention->datum;
 
-    if (!datum || datum->scope || datum->rank < 2 || mention->unknown || !type_equal(datum->type, finder->action->stmt->target->type))
+    if (!datum || datum->scope || datum->rank < 2 || mention->unknown ||
+        !type_equal(datum->type, finder->action->stmt->target->type))
         return false;
     for (int d = 0; d < datum->rank; d++)
         for (Side side = 0; side < SIDE_COUNT; side++)
-            if (mention->subscripts[d].index[levels[side]] != ((d == 0 && side == down) || (d == 1 && side == across)))
+            if (mention->subscripts[d].index[levels[side]] !=
+                ((d == 0 && side == down) || (d == 1 && side == across)))
                 return false;
     return true;
 }
@@ -50,12 +53,15 @@ static bool take_factors(Finder *finder, const Expr *factor)
     const Mention *mention = action_mention(finder->action, expr);
 
     if (expr->kind == EXPR_BINARY && expr->op == OP_MULTIPLY)
-        return take_factors(finder, expr->args.items[0]) && take_factors(finder, expr->args.items[1]);
+        return take_factors(finder, expr->args.items[0]) &&
+               take_factors(finder, expr->args.items[1]);
     if (mention && (mention->unknown || mention_levels(mention) & side_levels(finder->product)))
-        return take_matrix(finder, mention, SIDE_ROW, SIDE_ROW, SIDE_SUM) || take_matrix(finder, mention, SIDE_COLUMN, SIDE_SUM, SIDE_COLUMN);
+        return take_matrix(finder, mention, SIDE_ROW, SIDE_ROW, SIDE_SUM) ||
+               take_matrix(finder, mention, SIDE_COLUMN, SIDE_SUM, SIDE_COLUMN);
     VEC_PUSH(finder->arena, &finder->gemm->factors, expr);
     return (mention ? !mention->replacement : expr->kind <= EXPR_REAL || expr->kind == EXPR_NAME) &&
-           (expr->type->base == TYPE_INTEGER || expr->type->kind <= finder->action->stmt->target->type->kind);
+           (expr->type->base == TYPE_INTEGER ||
+            expr->type->kind <= finder->action->stmt->target->type->kind);
 }
 
 static bool is_box(const Product *product)
@@ -69,7 +75,9 @@ static bool is_box(const Product *product)
 /* The operand of a sum or difference that is not the target; or NULL. */
 static const Expr *added_term(const Action *action, const Expr *sum)
 {
-    for (int own = 0; sum->kind == EXPR_BINARY && own < (sum->op == OP_ADD ? 2 : sum->op == OP_SUBTRACT); own++) {
+    for (int own = 0;
+         sum->kind == EXPR_BINARY && own < (sum->op == OP_ADD ? 2 : sum->op == OP_SUBTRACT);
+         own++) {
         const Mention *mention = action_mention(action, without_parentheses(sum->args.items[own]));
         if (mention && mention_same_element(mention, action_target(action)))
             return sum->args.items[1 - own];
@@ -82,12 +90,14 @@ const Gemm *gemm_find(const Part *part, const Product *product)
     const Action *action = product->accumulators.items[0].action;
     const Expr *sum = without_parentheses(action->stmt->value), *term = added_term(action, sum);
     const Type *type = action->stmt->target->type;
-    Finder finder = {part->scheduler->arena, action, product, ARENA_NEW(part->scheduler->arena, Gemm)};
+    Finder finder = {part->scheduler->arena, action, product,
+                     ARENA_NEW(part->scheduler->arena, Gemm)};
     Gemm *gemm = finder.gemm;
 
-    if (product->actions != BIT(action->id) || action->guards.count || type->base != TYPE_REAL || (type->kind != 4 && type->kind != 8) ||
-        !is_box(product) || !is_matrix(&finder, action_target(action), SIDE_ROW, SIDE_COLUMN) || !term || !take_factors(&finder, term) ||
-        !gemm->matrices[SIDE_ROW] || !gemm->matrices[SIDE_COLUMN])
+    if (product->actions != BIT(action->id) || action->guards.count || type->base != TYPE_REAL ||
+        (type->kind != 4 && type->kind != 8) || !is_box(product) ||
+        !is_matrix(&finder, action_target(action), SIDE_ROW, SIDE_COLUMN) || !term ||
+        !take_factors(&finder, term) || !gemm->matrices[SIDE_ROW] || !gemm->matrices[SIDE_COLUMN])
         return NULL;
     gemm->matrices[SIDE_SUM] = action_target(action);
     gemm->subtracts = sum->op == OP_SUBTRACT;

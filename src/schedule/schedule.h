@@ -59,8 +59,8 @@ typedef struct Strips {
 /* One dimension that a temporary gains. */
 typedef struct Expansion {
     int level;
-    Range range;
-    int most; /* values in the range */
+    const Strips *strips; /* if it spans one window of these, counted from 0 */
+    Range range;          /* otherwise; it is known before any task starts */
 } Expansion;
 
 /* Where a temporary is kept during a step. */
@@ -99,7 +99,7 @@ typedef struct Product {
     VEC(Operand) accumulators;
     LinearList domain;
     LinearList used[SIDE_SUM]; /* where an operand of that side is needed */
-    const Gemm *gemm; /* if the BLAS are to do it */
+    const Gemm *gemm;          /* if the BLAS are to do it */
     const char *pays;          /* a condition */
 } Product;
 

@@ -48,29 +48,30 @@ static const Strips *narrowest_strips(const Surroundings *around, const Loop *lo
     return NULL;
 }
 
+static const Part *part_before_tasks(const Step *step, const Surroundings *around)
+{
+    for (; around; around = around->outer)
+        if (around->step->kind == STEP_TASKS || around->step->kind == STEP_WAVES)
+            return around->step->part;
+    return step->part;
+}
+
 /* Returns false if the dimension is as long as the user's loop. */
 static bool expand(Placement *placement, const Step *step, const Surroundings *around,
                    const Loop *loop)
 {
-    const Part *part = step->part;
-    Arena *arena = part->scheduler->arena;
-    const Strips *strips = narrowest_strips(around, loop);
-    Expansion expansion = {.level = loop->depth - 1};
+    const Part *part = part_before_tasks(step, around);
+    Expansion expansion = {.level = loop->depth - 1, .strips = narrowest_strips(around, loop)};
 
-    if (strips) {
-        expansion.range.first = linear_parameter_name(arena, 2 * strips->window);
-        expansion.range.last = linear_parameter_name(arena, 2 * strips->window + 1);
-        expansion.most = strips->width.most;
-    } else {
+    if (!expansion.strips) {
         Part *users = part_select(part, part->actions & placement->datum->users);
         Axis axis = {0};
         ACTION_EACH (action, part->nest, users->actions)
             axis.levels[action->id] = expansion.level;
         expansion.range = part_range(users, axis_coordinates(users, &axis), 0, NULL);
-        expansion.most = WIDTH_UNLIMITED;
     }
-    VEC_PUSH(arena, &placement->expansions, expansion);
-    return strips != NULL;
+    VEC_PUSH(part->scheduler->arena, &placement->expansions, expansion);
+    return expansion.strips != NULL;
 }
 
 static bool place_here(Step *step, const Surroundings *around, const Datum *datum)

@@ -248,10 +248,14 @@ static bool is_promising(const Nest *nest)
     return false;
 }
 
-static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool is_parallel, ScheduleOptions options)
+static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool is_parallel,
+                                 ScheduleOptions options)
 {
-    Scheduler scheduler = {
-        .arena = nest->arena, .nest = nest, .target = target, .exhaustive = options.exhaustive, .calls_blas = options.calls_blas};
+    Scheduler scheduler = {.arena = nest->arena,
+                           .nest = nest,
+                           .target = target,
+                           .exhaustive = options.exhaustive,
+                           .calls_blas = options.calls_blas};
 
     scheduler_open(&scheduler);
     Part *whole = part_whole(&scheduler);
