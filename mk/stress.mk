@@ -3,7 +3,8 @@
 STRESS_FLAGS ?=
 STRESS := $(BUILD)/stress
 JITTERED := GOMP_parallel GOMP_parallel_loop_nonmonotonic_dynamic GOMP_barrier \
-            GOMP_atomic_start GOMP_atomic_end kapok_arguments_call
+            GOMP_atomic_start GOMP_atomic_end GOMP_ordered_start GOMP_ordered_end \
+            kapok_arguments_call
 
 .PHONY: stress stress-tools
 

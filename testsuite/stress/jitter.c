@@ -26,6 +26,8 @@ WRAP(ParallelLoop, parallel_loop, "GOMP_parallel_loop_nonmonotonic_dynamic");
 WRAP(Step, barrier, "GOMP_barrier");
 WRAP(Step, atomic_start, "GOMP_atomic_start");
 WRAP(Step, atomic_end, "GOMP_atomic_end");
+WRAP(Step, ordered_start, "GOMP_ordered_start");
+WRAP(Step, ordered_end, "GOMP_ordered_end");
 WRAP(Piece, piece, "kapok_arguments_call");
 
 void sanitizer_acquire(void *object) __asm__("__tsan_acquire") __attribute__((weak));
@@ -116,6 +118,18 @@ void wrap_atomic_end(void)
 {
     release(&locked);
     real_atomic_end();
+}
+
+void wrap_ordered_start(void)
+{
+    real_ordered_start();
+    acquire(&locked);
+}
+
+void wrap_ordered_end(void)
+{
+    release(&locked);
+    real_ordered_end();
 }
 
 void wrap_piece(const void *arguments, Code *kernel)
