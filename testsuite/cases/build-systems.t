@@ -23,8 +23,8 @@ is "uninstall removes every file" "$(find 'root dir' ! -type d)" ""
 PATH=$PWD/moved/bin:$PATH
 like "the moved tree finds its own runtime" "$(kapok config --libs)" '/moved/lib/libkapok.a'
 kapok translate alone.f90 -o translated.f90
-eval "gfortran translated.f90 $(PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config --cflags --libs kapok)"
-parallel_alone "pkg-config" ./a.out
+eval "gfortran translated.f90 $(PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config --cflags --libs kapok) -o alone"
+parallel_alone "pkg-config" ./alone
 
 completions() { # WORD...
     COMP_WORDS=(kapok "$@") COMP_CWORD=$#
@@ -84,5 +84,5 @@ if having "MPI" mpif90; then
     runs "an MPI wrapper" parallel 2000 ./ranks
 fi
 is "as many ranks as cores start no threads" "$(env -u OMP_NUM_THREADS OMP_DISPLAY_AFFINITY=true \
-    OMPI_COMM_WORLD_LOCAL_SIZE="$(getconf _NPROCESSORS_ONLN)" ./a.out 2>&1)" "$ALONE"
+    OMPI_COMM_WORLD_LOCAL_SIZE="$(getconf _NPROCESSORS_ONLN)" ./alone 2>&1)" "$ALONE"
 done_testing
