@@ -78,7 +78,8 @@ static void estimate_action(const Part *part, const Action *action, int level, E
         Stride now = stride_along(mention, inner), then = stride_along(mention, level);
         if (mention->datum && mention->datum->scope && level < mention->datum->scope->depth)
             then = STRIDE_UNIT;
-        bool crosses = now == STRIDE_UNIT && then == STRIDE_LONG;
+        /* A subscript that is not understood is most often contiguous as it stands. */
+        bool crosses = mention->unknown || (now == STRIDE_UNIT && then == STRIDE_LONG);
         estimate->before += now == STRIDE_LONG ? 4 : 0;
         estimate->after += crosses ? 2 : then == STRIDE_LONG ? (now == STRIDE_LONG ? 4 : 1) : 0;
         estimate->crosses |= crosses;
