@@ -1,7 +1,5 @@
 #include "ol2/arithmetic.h"
 
-#include <stdlib.h>
-
 /* Pieces this small are filled out with zeros instead of being cut further. */
 enum { SMALL_OPERAND = 32, SMALL_TARGET = 48, CUT_MULTIPLE = 24, WORTH_SEPARATING = 8 };
 
@@ -121,7 +119,7 @@ static void add_staged_product(const Frame *frame, const Tile *c, const Tile *a,
                                bool subtract)
 {
     bool full = tile_is_full(a) && tile_is_full(b);
-    Tile target = kapok_tile_stage(frame, c), right = kapok_tile_duplicate(frame, b);
+    Tile target = kapok_tile_stage(frame, c), right = kapok_tile_in_scratch(frame, b);
 
     if (subtract)
         kapok_ol2_update(frame, NEST_NEGATE, &right, NULL, NULL);
@@ -136,7 +134,7 @@ static void add_staged_product(const Frame *frame, const Tile *c, const Tile *a,
         add_dense_product(frame, &target, &left, &right, full ? NULL : bands);
         kapok_tile_discard(a, &left);
     }
-    free(right.base);
+
     kapok_tile_commit(c, &target);
 }
 

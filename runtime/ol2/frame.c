@@ -44,6 +44,7 @@ Frame *kapok_ol2_open(const char *file, int64_t file_length, const char *names,
     frame->bindings = checked(calloc((size_t)names_length / 2 + 1, sizeof *frame->bindings));
     frame->nodes = checked(calloc((size_t)nodes + 1, sizeof *frame->nodes));
     frame->stack = checked(calloc((size_t)nodes + 1, sizeof *frame->stack));
+    frame->scratch = checked(calloc(1, sizeof *frame->scratch));
     for (char *name = frame->names, *blank; (blank = strchr(name, ' ')); name = blank + 1) {
         *blank = '\0';
         frame->bindings[frame->binding_count++].name = name;
@@ -62,6 +63,8 @@ void kapok_ol2_close(Frame *frame)
         kapok_array_free(&frame->bindings[i].declared);
         kapok_array_free(&frame->bindings[i].overlay);
     }
+    free(frame->scratch->base);
+    free(frame->scratch);
     free(frame->stack);
     free(frame->nodes);
     free(frame->bindings);

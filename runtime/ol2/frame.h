@@ -35,6 +35,12 @@ typedef struct Node {
     _Alignas(16) char value[LARGEST_ELEMENT];
 } Node;
 
+/* Storage that outlasts a statement, because fresh pages cost more than filling them does. */
+typedef struct Scratch {
+    char *base;
+    int64_t size;
+} Scratch;
+
 typedef struct Frame {
     char *file, *names;
     int64_t line;
@@ -43,6 +49,7 @@ typedef struct Frame {
     Node *nodes, **stack;
     size_t node_count, depth;
     NestAddress *nests[OL2_TYPES][OL2_NESTS];
+    Scratch *scratch;
 } Frame;
 
 /* Prints the place and the message, and exits. */

@@ -71,7 +71,7 @@ typedef struct Cursor {
     int64_t offset, step, growth;
 } Cursor;
 
-static Cursor cursor_at(const Tile *tile, int64_t row, int64_t column)
+static inline Cursor cursor_at(const Tile *tile, int64_t row, int64_t column)
 {
     return (Cursor){tile->base, tile_offset(tile, row, column),
                     tile->row_step + row * tile->row_growth, tile->row_growth};
@@ -79,6 +79,12 @@ static Cursor cursor_at(const Tile *tile, int64_t row, int64_t column)
 
 static inline void move_elements(Cursor to, Cursor from, int64_t count, size_t size)
 {
+    if (!to.growth && !from.growth) {
+        for (int64_t i = 0; i < count; i++)
+            memcpy(to.base + (to.offset + i * to.step), from.base + (from.offset + i * from.step),
+                   size);
+        return;
+    }
     while (count-- > 0) {
         memcpy(to.base + to.offset, from.base + from.offset, size);
         to.offset += to.step;
@@ -91,8 +97,6 @@ static inline void move_elements(Cursor to, Cursor from, int64_t count, size_t s
 /* Moves rows `top` up to `bottom` of a column. Constant sizes let the moves be inlined. */
 static void move_run(const Tile *to, const Tile *from, int64_t column, int64_t top, int64_t bottom)
 {
-    if (top >= bottom)
-        return;
     Cursor target = cursor_at(to, top, column), source = cursor_at(from, top, column);
     int64_t size = type_size(to->type), count = bottom - top;
 
@@ -124,9 +128,12 @@ static void copy_by_columns(const Tile *to, const Tile *from)
             int64_t from_top = least(greatest(j - from->band.high, top), bottom);
             int64_t from_bottom = greatest(least(j - from->band.low + 1, bottom), from_top);
 
-            move_run(to, &zeros, j, top, from_top);
-            move_run(to, from, j, from_top, from_bottom);
-            move_run(to, &zeros, j, from_bottom, bottom);
+            if (top < from_top)
+                move_run(to, &zeros, j, top, from_top);
+            if (from_top < from_bottom)
+                move_run(to, from, j, from_top, from_bottom);
+            if (from_bottom < bottom)
+                move_run(to, &zeros, j, from_bottom, bottom);
         }
     }
 }
@@ -156,6 +163,29 @@ Tile kapok_tile_duplicate(const Frame *frame, const Tile *tile)
     Tile copy =
         kapok_tile_new(frame, tile->type, tile->rows, tile->columns, shape_band(KAPOK_RECTANGULAR));
 
+    kapok_tile_copy(&copy, tile);
+    return copy;
+}
+
+Tile kapok_tile_in_scratch(const Frame *frame, const Tile *tile)
+{
+    Scratch *scratch = frame->scratch;
+    Band full = shape_band(KAPOK_RECTANGULAR);
+    int64_t size = type_size(tile->type), column = tile->rows * size;
+
+    if (column * tile->columns > scratch->size) {
+        int64_t count = greatest(tile->rows * tile->columns, 2 * scratch->size / size);
+
+        free(scratch->base);
+        *scratch = (Scratch){kapok_tile_new(frame, tile->type, count, 1, full).base, count * size};
+    }
+    Tile copy = {.base = scratch->base,
+                 .rows = tile->rows,
+                 .columns = tile->columns,
+                 .row_step = size,
+                 .column_step = column,
+                 .band = full,
+                 .type = tile->type};
     kapok_tile_copy(&copy, tile);
     return copy;
 }

@@ -127,6 +127,9 @@ void kapok_tile_fill(const Tile *to, const char *value);
 /* A dense copy in new storage. */
 Tile kapok_tile_duplicate(const struct Frame *frame, const Tile *tile);
 
+/* The same in the frame's scratch storage, until the next such call. */
+Tile kapok_tile_in_scratch(const struct Frame *frame, const Tile *tile);
+
 /* The tile itself if it is dense, or else a duplicate. */
 Tile kapok_tile_stage(const struct Frame *frame, const Tile *tile);
 /* Frees what staging made; the second copies it back first. */
