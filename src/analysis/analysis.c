@@ -44,6 +44,17 @@ const Symbol *symbol_place(Analysis *analysis, const Symbol *symbol)
     return place ? place : symbol;
 }
 
+/* Code that is not known may keep the address of what it is handed, and look again later. */
+static void expose_arguments(Analysis *analysis)
+{
+    VEC_EACH (unit, analysis->program->units)
+        for (int index = 0; !(*unit)->unreadable && index < (*unit)->statements.count; index++)
+            VEC_EACH (reference, *references_at(analysis, *unit, index))
+                if (reference->call && !call_target(reference->call) &&
+                    reference->symbol->storage && reference->symbol->storage->common)
+                    reference->symbol->storage->foreign = true;
+}
+
 Analysis *analysis_new(Program *program)
 {
     Arena *arena = arena_new();
@@ -58,6 +69,8 @@ Analysis *analysis_new(Program *program)
     analysis->origins = g_hash_table_new(NULL, NULL);
     analysis->isl = isl_ctx_alloc();
     isl_options_set_on_error(analysis->isl, ISL_ON_ERROR_CONTINUE);
+    if (program->closed)
+        expose_arguments(analysis);
     return analysis;
 }
 

@@ -1,7 +1,7 @@
 /* Calls: binding dummies to actual arguments and walking the callee, or applying its summary. */
 #include "analysis/walk.h"
 
-enum { DEEPEST_CALL = 12, STEP_BUDGET = 12000, CALL_COST = 5, UNSEEN_COST = 200 };
+enum { DEEPEST_CALL = 12, STEP_BUDGET = 12000, CALL_COST = 5, LOOKUP_COST = 40, UNSEEN_COST = 200 };
 
 /* An actual argument, evaluated in the caller. */
 typedef struct Actual {
@@ -324,6 +324,31 @@ static void apply_summary(Walk *walk, Call *call, const Actual *actuals)
     add_cost(walk, UNSEEN_COST);
 }
 
+/* What nothing else in a closed program defines comes from Kapok's runtime. */
+static bool only_reads_banks(const Walk *walk, const Symbol *symbol)
+{
+    static const char *const readers[] = {"nlink", "intcha", NULL};
+
+    const Program *program = walk->analysis->program;
+
+    if (!symbol || symbol->kind != SYMBOL_PROCEDURE || symbol->dummy || symbol->pointer ||
+        symbol->interface || !program->closed || !g_strv_contains(readers, symbol->name))
+        return false;
+    VEC_EACH (foreign, program->foreign_symbols)
+        if (g_str_has_prefix(*foreign, symbol->name))
+            return false;
+    return true;
+}
+
+static void call_bank_reader(Walk *walk, Call *call, const Actual *actuals)
+{
+    call->reads_banks = true;
+    for (int i = 0; i < call->expr->args.count; i++)
+        if (actuals[i].place.base)
+            place_touch(walk, &actuals[i].place, NULL, USE_READ);
+    add_cost(walk, LOOKUP_COST);
+}
+
 static void call_foreign(Walk *walk, const Call *call, const Actual *actuals)
 {
     const Symbol *symbol = call->expr->symbol;
@@ -408,6 +433,8 @@ const Value *walk_call(Walk *walk, const Expr *expr)
         openmp_note_unseen(walk, call);
     if (call->callee)
         apply_summary(walk, call, actuals);
+    else if (only_reads_banks(walk, expr->symbol))
+        call_bank_reader(walk, call, actuals);
     else
         call_foreign(walk, call, actuals);
     walk->varying = true;

@@ -281,12 +281,56 @@ static const Value *common_indirection(const Object *object, int d)
                : NULL;
 }
 
+/* Headers: fixed elements of a vector that is written at places which isl cannot follow */
+
+static bool is_header(const Access *access)
+{
+    return !access->writes && access->subscripts.count == 1 && !access->subscripts.items[0]->depth;
+}
+
+static bool misses_header(LoopFacts *facts, const Access *write, const Access *header)
+{
+    Values *values = facts->trace->values;
+    Interval range = write->subscripts.count == 1
+                         ? value_range(values, write->subscripts.items[0], 0)
+                         : (Interval){0};
+    const Value *place = header->subscripts.items[0];
+
+    return range.low && range.high &&
+           facts_require(facts,
+                         (Test){TEST_ONCE,
+                                value_or(values, value_less(values, place, range.low),
+                                         value_less(values, range.high, place)),
+                                write->object, .is_routine = true},
+                         write, header);
+}
+
+static bool is_independent_past_headers(LoopFacts *facts, const Object *object)
+{
+    Object rows = *object;
+
+    rows.accesses = (AccessList){0};
+    VEC_EACH (access, object->accesses) {
+        if (!is_header(*access))
+            VEC_PUSH(facts->trace->arena, &rows.accesses, *access);
+        for (int i = 0; is_header(*access) && i < object->accesses.count; i++)
+            if (object->accesses.items[i]->writes &&
+                !misses_header(facts, object->accesses.items[i], *access))
+                return false;
+    }
+    return rows.accesses.count < object->accesses.count &&
+           dependence_is_absent(facts, &rows, &(Blocker){0});
+}
+
 bool dependence_is_absent(LoopFacts *facts, const Object *object, Blocker *blocker)
 {
     const Access *first = object->accesses.items[0];
     int known = facts->tests.count;
 
     if (pairs_are_independent(facts, &object->accesses, blocker))
+        return true;
+    facts->tests.count = known;
+    if (!blocker->proven && is_independent_past_headers(facts, object))
         return true;
     facts->tests.count = known;
     if (!blocker->proven && is_independent_when_split(facts, object))
@@ -333,5 +377,23 @@ bool dependence_is_absent_if_same(const Trace *trace, const Object *one, const O
             return false;
     VEC_EACH (test, facts.tests)
         VEC_PUSH(trace->arena, tests, *test);
+    return true;
+}
+
+bool accesses_never_meet_in_iteration(const Trace *trace, const Object *one, const Object *other)
+{
+    VEC_EACH (a, one->accesses)
+        VEC_EACH (b, other->accesses) {
+            if ((!(*a)->writes && !(*b)->writes) || is_header(*a) || is_header(*b))
+                continue;
+            if ((*a)->subscripts.count != 1 || (*b)->subscripts.count != 1 ||
+                (*a)->subscripts.items[0]->depth != 1)
+                return false;
+            const Value *distance = value_subtract(
+                trace->values, object_offset(trace->values, one, (*a)->subscripts.items),
+                object_offset(trace->values, other, (*b)->subscripts.items));
+            if (distance->count || !distance->constant)
+                return false;
+        }
     return true;
 }

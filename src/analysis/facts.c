@@ -376,6 +376,13 @@ static void classify(LoopFacts *facts, Variable *variable)
         return;
     }
     variable->category = CLASS_CARRIED;
+    if (object->has_fixed_loads && is_shared(facts, variable, &blocker))
+        return;
+    if (object->has_fixed_loads) {
+        blocker.object = object;
+        add_blocker(facts, blocker);
+        return;
+    }
     if (can_prove_class(facts, variable, &blocker))
         return;
     blocker.object = object;
@@ -496,6 +503,24 @@ static void add_obstacles(LoopFacts *facts)
     }
 }
 
+static bool may_be_bank_store(const Object *object)
+{
+    const Storage *storage = object->root->storage;
+
+    return object->root->dummy || (storage && storage->common && name_is(storage->name, "bcs"));
+}
+
+static void check_bank_readers(LoopFacts *facts)
+{
+    VEC_EACH (call, facts->trace->calls)
+        VEC_EACH (object, facts->trace->objects)
+            if ((*call)->reads_banks && (*object)->written && (*object)->leaf->rank &&
+                may_be_bank_store(*object) && !facts->advice.parallel)
+                add_blocker(facts, (Blocker){"it looks banks up while it may be changing the store",
+                                             "look them up before the loop", *object,
+                                             .stmt = (*call)->stmt});
+}
+
 static void judge(LoopFacts *facts)
 {
     Trace *trace = facts->trace;
@@ -516,6 +541,7 @@ static void judge(LoopFacts *facts)
     VEC_EACH (claim, facts->advice.claims)
         if (claim->kind == CLAIM_RELATION || claim->kind == CLAIM_RANGE)
             add_assertion(facts, claim);
+    check_bank_readers(facts);
     VEC_EACH (assumption, trace->assumptions)
         VEC_PUSH(trace->arena, &facts->tests, ((Test){TEST_ONCE, *assumption, .is_routine = true}));
     classify_all(facts);
@@ -529,12 +555,12 @@ LoopFacts *facts_of_loop(Analysis *analysis, Arena *arena, const Unit *unit, con
     facts->options = options;
     if (!options.ignores_advice)
         facts->advice = advice_for_loop(arena, unit, loop);
-    Trace *trace = facts->trace =
-        trace_region(analysis, arena,
-                     (TraceRequest){unit, loop, loop, &facts->advice,
-                                    .trusts_calls = facts->advice.calls != NULL,
-                                    .finds_rhythm = options.goes_further,
-                                    .keeps_repeats = options.goes_further});
+    Trace *trace = facts->trace = trace_region(
+        analysis, arena,
+        (TraceRequest){unit, loop, loop, &facts->advice,
+                       .trusts_calls = facts->advice.calls != NULL,
+                       .finds_rhythm = options.goes_further, .fixes_loads = options.goes_further,
+                       .keeps_repeats = options.goes_further});
     facts->asserted = value_constant(trace->values, 1);
     facts->variables = ARENA_ARRAY(arena, Variable, trace->objects.count);
     VEC_EACH (object, trace->objects)

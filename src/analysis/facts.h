@@ -139,6 +139,11 @@ bool dependence_is_absent(LoopFacts *facts, const Object *object, Blocker *block
 bool dependence_is_absent_if_same(const Trace *trace, const Object *one, const Object *other,
                                   TestList *tests);
 
+/* Whether two vectors, if they are one, are touched at different elements within an iteration.
+ * Reads of fixed elements are left to the function above, since any write to those is a dependence.
+ */
+bool accesses_never_meet_in_iteration(const Trace *trace, const Object *one, const Object *other);
+
 /* privacy.c: whether, under the tests that it adds, each thread can use a copy of its own. */
 bool privacy_is_possible(LoopFacts *facts, Variable *variable, Blocker *blocker);
 /* Sets `last_value`; fails if a value that is needed afterwards cannot be found. */

@@ -104,10 +104,34 @@ static bool suits_pipeline(const LoopFacts *facts, const Stmt *turn)
            is_always_reached(facts, turn);
 }
 
+static bool loads_fixed_element(const Value *value, const Object *object)
+{
+    for (int i = 0; i < value->count; i++) {
+        const Atom *atom = value->terms[i].atom;
+        if (atom->kind == ATOM_LOAD && atom->object == object && atom->count == 2 &&
+            !atom->args[1]->depth)
+            return true;
+        for (int j = 0; j < atom->count; j++)
+            if (loads_fixed_element(atom->args[j], object))
+                return true;
+    }
+    return false;
+}
+
+/* As a table does whose header says how long its rows are. */
+static bool addresses_itself(const Blocker *blocker)
+{
+    VEC_EACH (access, blocker->object->accesses)
+        if ((*access)->subscripts.count == 1 &&
+            loads_fixed_element((*access)->subscripts.items[0], blocker->object))
+            return true;
+    return false;
+}
+
 bool further_may_help(const LoopFacts *facts, const Blocker *blocker)
 {
     return !facts->options.plain_clauses && !blocker->directive &&
-           (suits_rehearsal(facts, blocker) ||
+           (addresses_itself(blocker) || suits_rehearsal(facts, blocker) ||
             suits_pipeline(facts, first_use(facts, blocker->object)));
 }
 

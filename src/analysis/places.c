@@ -346,11 +346,27 @@ static LoadSafety safety_of_load(Walk *walk, const Object *object, const Element
     return always ? LOAD_ALWAYS_MADE : LOAD_UNSAFE;
 }
 
+/* If every iteration loads an element and the iterations are independent, none writes it. */
+static bool is_fixed_load(Walk *walk, const Object *object, const Element *element)
+{
+    const Context *context = element->context;
+
+    VEC_EACH (subscript, element->subscripts)
+        if ((*subscript)->depth)
+            return false;
+    return walk->trace->request.fixes_loads && !object->transient &&
+           object->leaf->type->base == TYPE_INTEGER && context && !context->parent &&
+           !context->condition && !walk->masked;
+}
+
 static const Value *load(Walk *walk, Object *object, const Element *element)
 {
     ValueList args = {0};
 
-    VEC_PUSH(walk->arena, &args, object_value(walk, object));
+    bool fixed = is_fixed_load(walk, object, element);
+
+    object->has_fixed_loads |= fixed;
+    VEC_PUSH(walk->arena, &args, fixed ? starting_value(walk, object) : object_value(walk, object));
     VEC_EACH (subscript, element->subscripts)
         VEC_PUSH(walk->arena, &args, *subscript);
     Atom atom = {ATOM_LOAD, safety_of_load(walk, object, element), .object = object,

@@ -51,7 +51,7 @@ static bool is_countable(const Object *object)
     return base == TYPE_INTEGER || base == TYPE_LOGICAL;
 }
 
-static const Value *starting_value(Walk *walk, const Object *object)
+const Value *starting_value(Walk *walk, const Object *object)
 {
     if (object->transient)
         return unknown_of_type(walk, object->leaf->type, walk_depth(walk));

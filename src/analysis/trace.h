@@ -30,6 +30,8 @@ struct Object {
     const Value **lower, **upper; /* by dimension; the last upper is NULL for an assumed size */
     bool transient;               /* it lives only inside a call or a construct in the region */
     bool read, written;
+    /* Loads of fixed elements are taken to see their old values, so it must prove to be shared. */
+    bool has_fixed_loads;
     bool varies;                   /* see TraceRequest.finds_rhythm */
     unsigned joined;               /* bit d: dimension d + 1 has been folded into dimension d */
     bool has_deep_parts;           /* an allocatable component of it is accessed */
@@ -119,6 +121,7 @@ struct Call {
     const Context *context;
     bool followed;    /* statement by statement, rather than by its summary */
     bool loose;       /* an argument does not match its dummy, or the call must be pure */
+    bool reads_banks; /* a routine of the bank runtime that only looks at the store */
     bool awaits_turn; /* it holds an error branch */
     bool has_statics; /* static locals that carry nothing from call to call */
     bool in_error_branch;
@@ -154,6 +157,7 @@ typedef struct TraceRequest {
     bool follows_openmp;      /* see analysis/regions.h; calls outside constructs are summarized */
     /* Work out which scalars, subscripts and branches can differ between iterations of the loop. */
     bool finds_rhythm;
+    bool fixes_loads; /* see Object.has_fixed_loads */
 } TraceRequest;
 
 typedef struct Trace {

@@ -127,6 +127,7 @@ void state_restrict(Walk *walk, State *state, const Value *condition, double sha
 const Context *context_guard(Walk *walk, const Context *parent, const Value *condition);
 int walk_depth(const Walk *walk);
 const Value *unknown_of_type(Walk *walk, const Type *type, int depth);
+const Value *starting_value(Walk *walk, const Object *object);
 const Value *object_value(Walk *walk, Object *object);
 void object_assign(Walk *walk, Object *object, const Value *value);
 Site *site_of(Walk *walk, const void *node);

@@ -225,6 +225,37 @@ static bool work_in_place(Outline *outline, const Parameter *written, const Para
            dependence_is_absent_if_same(trace, a, b, &outline->tests);
 }
 
+/* Only then is a write to one of them, in whatever iteration, a dependence. */
+static bool headers_are_always_read(const Object *object)
+{
+    VEC_EACH (access, object->accesses)
+        for (const Context *link =
+                 (*access)->subscripts.count && !(*access)->subscripts.items[0]->depth
+                     ? (*access)->context
+                     : NULL;
+             link; link = link->parent)
+            if (link->condition && link->condition->computable && link->condition->depth)
+                return false;
+    return true;
+}
+
+/* Two names for the words of one vector, such as an INTEGER and a REAL one for a store of banks.
+ * The kernel takes them for different arrays, so no element may be reached by both. */
+static bool interleave(Outline *outline, const Parameter *written, const Parameter *other)
+{
+    const Trace *trace = outline->trace;
+    const Object *a = written->object, *b = other->object;
+    const Symbol *x = a->root, *y = b->root;
+
+    return trace->request.advice && x->storage && x->storage == y->storage &&
+           x->offset == y->offset && x->offset != SIZE_UNKNOWN && x->rank == 1 && y->rank == 1 &&
+           x->type->size == y->type->size && written->variable->category == CLASS_SHARED &&
+           other->variable->category <= CLASS_SHARED && !written->variable->in_turn &&
+           !other->variable->in_turn && headers_are_always_read(a) && headers_are_always_read(b) &&
+           accesses_never_meet_in_iteration(trace, a, b) &&
+           dependence_is_absent_if_same(trace, a, b, &outline->tests);
+}
+
 /* No program keeps a scalar of one type inside an array of another that it is overwriting. */
 static bool differ_in_type(const Object *one, const Object *other)
 {
@@ -279,10 +310,12 @@ static const char *check_rivals(Outline *outline, Parameter *parameter, bool tru
         bool hidden = parameter->object->has_deep_parts || (*rival)->has_deep_parts;
         bool aliases =
             symbol_may_have_alias(parameter->object->root) || symbol_may_have_alias((*rival)->root);
-        if (always_overlap(outline->trace, parameter, other) || (hidden && aliases && !trusted))
+        bool interleaved = interleave(outline, parameter, other);
+        if ((!interleaved && always_overlap(outline->trace, parameter, other)) ||
+            (hidden && aliases && !trusted))
             return arena_printf(arena, "%s and %s share storage",
                                 object_name(arena, parameter->object), object_name(arena, *rival));
-        if (may_be_twins(outline->trace, parameter, other) ||
+        if (interleaved || may_be_twins(outline->trace, parameter, other) ||
             work_in_place(outline, parameter, other))
             VEC_PUSH(arena, &parameter->twins, *rival);
         if (!trusted || (parameter->footprint.high && other->footprint.high))

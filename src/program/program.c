@@ -253,6 +253,7 @@ void program_note_foreign_symbol(Program *program, const char *linker_name)
     const char *member = strstr(linker_name, "_MOD_"), *equivalence = strstr(linker_name, ".eq.");
     size_t length = strlen(linker_name);
 
+    VEC_PUSH(program->arena, &program->foreign_symbols, arena_strdup(program->arena, linker_name));
     if (member && member > linker_name + 1 && g_str_has_prefix(linker_name, "__")) {
         note_module_member(program,
                            name_intern(linker_name + 2, (size_t)(member - linker_name - 2)),

@@ -30,7 +30,8 @@ typedef struct Program {
     int id_count; /* of symbols and storages */
     /* No code but these units, and the foreign code described below, is in the executable. */
     bool closed;
-    struct Globals *globals; /* private to program/ */
+    StringList foreign_symbols; /* as noted; Kapok's own runtime is not among that code */
+    struct Globals *globals;    /* private to program/ */
 } Program;
 
 Program *program_new(Arena *arena, Diagnostics *diagnostics);

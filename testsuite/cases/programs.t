@@ -29,7 +29,7 @@ judge() {
     read -ra options < <(sed -n 's/^! kapok://p' "${sources[0]}")
     flags=(-std=legacy -O1 -ffp-contract=off -w "${flags[@]}")
     expected=$(take_markers "${sources[@]}")
-    gfortran "${flags[@]}" "${sources[@]}" -o plain &&
+    gfortran "${flags[@]}" "${sources[@]}" "$BUILD/lib/libkapok.a" -o plain &&
         "$KAPOK" --strict --min-work=0 "${options[@]}" gfortran "${flags[@]}" "${sources[@]}" -o kapok ||
         { echo "it does not build" && return; }
     wanted=$(outcome ./plain)
