@@ -108,10 +108,26 @@ static bool closes_an_outer(const Stmt *stmt, const Construct *construct)
     return false;
 }
 
+static bool is_closed_later(const Stmt *stmt, const Construct *construct)
+{
+    for (; stmt; stmt = stmt->next)
+        if (is_openmp(stmt) && (closes(stmt, construct) ||
+                                stmt->directive->name == construct->directive->directive->name))
+            return closes(stmt, construct);
+    return false;
+}
+
+/* After a BLOCK the END directive may be left out. */
 static void match_block(Constructs *all, Construct *construct, int depth)
 {
-    const Stmt *last = construct->directive;
+    const Stmt *last = construct->directive, *first = last->next;
 
+    if (first && first->kind == STMT_BLOCK && first->end && !(construct->leaves & LEAF_SECTIONS) &&
+        !is_closed_later(first->end, construct)) {
+        match_statement(all, first, construct, depth + 1);
+        construct->last = first->end;
+        return;
+    }
     while (last->next && !closes_an_outer(last->next, construct))
         last = match_statement(all, last->next, construct, depth + 1);
     construct->last = closes(last->next, construct) ? last->next : last;
@@ -147,7 +163,11 @@ static const Stmt *match_statement(Constructs *all, const Stmt *stmt, Construct 
     if (!is_openmp(stmt))
         return stmt;
     *construct = (Construct){stmt, stmt, .parent = parent, .leaves = leaves_of(stmt->directive)};
-    all->faulty |= stmt->directive->error != NULL;
+    bool has_variants = g_str_has_suffix(stmt->directive->name, "metadirective") ||
+                        name_is(stmt->directive->name, "declare variant");
+    all->faulty |= stmt->directive->error || has_variants;
+    if (has_variants)
+        return stmt;
     if (depth > SYNTAX_MAX_NESTING)
         set_fault(all, construct, "it lies in too many open constructs");
     else if (is_end(stmt) && !closes_inner_loop(all, stmt))

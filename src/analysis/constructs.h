@@ -45,7 +45,7 @@ typedef struct Construct {
 typedef struct Constructs {
     Construct *by_index; /* of statements; `directive` is NULL for the others */
     bool any;
-    bool faulty; /* a directive cannot be read, or has a fault */
+    bool faulty; /* a directive cannot be read, has a fault, or chooses among variants */
 } Constructs;
 
 const Constructs *constructs_of(Analysis *analysis, const Unit *unit);

@@ -308,12 +308,22 @@ bool openmp_follows(const Walk *walk, const Unit *callee)
     return walk->region->parent && !constructs_of(walk->analysis, callee)->faulty;
 }
 
+/* There a call has nothing to wait for. */
+static bool is_in_childless_task(const Walk *walk)
+{
+    const Trace *trace = walk->trace;
+    const Event *last = trace->events.count ? &trace->events.items[trace->events.count - 1] : NULL;
+
+    return last && last->kind == EVENT_REGION && last->region == walk->region &&
+           walk->region->leaf == LEAF_TASK;
+}
+
 void openmp_note_unseen(Walk *walk, const Call *call)
 {
     const Summary *summary = call->callee ? summary_of(walk->analysis, call->callee) : NULL;
     bool unknown = !summary || summary->unknown || summary->in_progress;
 
-    if (unknown || summary->ordered)
+    if ((unknown || summary->ordered) && !is_in_childless_task(walk))
         add_event(walk, EVENT_UNSEEN, NULL);
     for (int i = 0; unknown && i < walk->objects.count; i++) {
         Object *object = walk->objects.items[i];

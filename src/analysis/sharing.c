@@ -5,7 +5,7 @@
 typedef enum Sharing { SHARING_UNSAID, SHARING_SHARED, SHARING_PRIVATE } Sharing;
 
 static const char *const copying_clauses[] = {"private",   "firstprivate", "lastprivate", "linear",
-                                              "reduction", "in_reduction", NULL};
+                                              "reduction", "in_reduction", "induction",   NULL};
 
 /* LINEAR(I:2) has a range. */
 static const Expr *name_in(const Expr *item)
@@ -64,7 +64,8 @@ static void add_listed(Walk *walk, Region *region, const Clause *clause, const S
     if (!copy)
         return;
     copy->clause = clause;
-    copy->first_value |= name_is(clause->name, "firstprivate") || name_is(clause->name, "linear");
+    copy->first_value |= name_is(clause->name, "firstprivate") || name_is(clause->name, "linear") ||
+                         name_is(clause->name, "induction");
     copy->last_value |= !name_is(clause->name, "firstprivate") && !name_is(clause->name, "private");
 }
 

@@ -160,7 +160,7 @@ static void check_last_value(const Inspection *inspection, const Region *region,
     const Object *original = copy_original(copy);
     const Access *read = original ? next_read(original, region, outside_of(region)) : NULL;
 
-    if (!read)
+    if (!read || ((original->owner || original->leaf->rank) && original->written))
         return;
     Finding *finding = check_report(
         checker, "omp-private-lost",

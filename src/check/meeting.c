@@ -7,7 +7,7 @@
 #include <isl/ilp.h>
 #include <isl/val.h>
 
-enum { LONG_RUN = 1 << 20, MOST_VECTOR_PAIRS = 2000 };
+enum { LONG_RUN = 1 << 20, SHORT_RUN = 2, MOST_VECTOR_PAIRS = 2000 };
 
 typedef struct Study {
     const Meeting *meeting;
@@ -122,15 +122,20 @@ static bool is_exact(Study *study, const Atom *atom)
     return true;
 }
 
+static bool is_agreed(const Meeting *meeting, const Loop *loop)
+{
+    VEC_EACH (agreed, meeting->agreed)
+        if (*agreed == loop)
+            return true;
+    return false;
+}
+
 static bool tells_apart(const Meeting *meeting, const Loop *loop)
 {
     VEC_EACH (shown, meeting->shown)
         if (*shown == loop)
             return true;
-    VEC_EACH (agreed, meeting->agreed)
-        if (*agreed == loop)
-            return true;
-    return loop == meeting->team;
+    return is_agreed(meeting, loop) || loop == meeting->team;
 }
 
 /* Whether it runs through the same values in both instances. */
@@ -271,19 +276,26 @@ static bool prefer(const Study *study, isl_set **set, const Value *condition, in
     return possible;
 }
 
+/* Only the loop that is shared out may be taken for long: A(32*I + J) counts on a short one. */
 static isl_set *with_long_runs(const Study *study, __isl_take isl_set *set)
 {
+    const Meeting *meeting = study->meeting;
     Values *values = study->trace->values;
 
     for (int side = 0; side < 2; side++) {
         const Context *context = access_of(study, side)->context;
         for (const Loop *loop = context ? context->loop : NULL;
-             loop && loop->depth > study->meeting->shared_depth; loop = loop->parent) {
+             loop && loop->depth > meeting->shared_depth; loop = loop->parent) {
             const Value *span = loop->high ? value_subtract(values, loop->high, loop->low) : NULL;
-            if (span && span->count &&
+            bool is_long = loop == meeting->team ||
+                           (is_agreed(meeting, loop) && !is_agreed(meeting, loop->parent));
+            if (!span || !span->count)
+                continue;
+            if (!is_long ||
                 !prefer(study, &set, value_at_most(values, value_constant(values, LONG_RUN), span),
                         side))
-                prefer(study, &set, value_at_most(values, value_constant(values, 1), span), side);
+                prefer(study, &set, value_at_most(values, value_constant(values, SHORT_RUN), span),
+                       side);
         }
     }
     return set;

@@ -119,6 +119,23 @@ static bool has_unknown_chunks(const Region *work)
     return work->number && (work->number->count || work->loops.count > 1);
 }
 
+/* What an iteration does up to the end of ORDERED precedes what later ones do from its start. */
+static void tie_ordered(Meeting *meeting, const Region *work)
+{
+    const Loop *loop = work->loops.items[0];
+
+    VEC_EACH (event, meeting->trace->events) {
+        const Region *ordered = event->region;
+        if (event->kind != EVENT_REGION || ordered->leaf != LEAF_ORDERED ||
+            !region_contains(work, ordered))
+            continue;
+        if (meeting->first->order < ordered->end && meeting->second->order >= ordered->begin)
+            meeting_tie(meeting, &meeting->all, loop, TIE_GREATER);
+        if (meeting->second->order < ordered->end && meeting->first->order >= ordered->begin)
+            meeting_tie(meeting, &meeting->all, loop, TIE_LESS);
+    }
+}
+
 /* Returns false if it cannot be told that the two iterations may go to different threads. */
 static bool tie_iterations(Meeting *meeting, const Region *one, const Region *other)
 {
@@ -128,6 +145,8 @@ static bool tie_iterations(Meeting *meeting, const Region *one, const Region *ot
         ((has_unknown_chunks(one) || has_unknown_chunks(other)) &&
          !meeting_is_at_fixed_place(meeting)))
         return false;
+    if (one == other && construct_clause(one->construct, "ordered"))
+        tie_ordered(meeting, one);
     for (int i = 0; i < one->loops.count; i++) {
         if (one == other && !one->number)
             meeting_tie(meeting, &meeting->any, one->loops.items[i], TIE_UNEQUAL);
@@ -139,13 +158,13 @@ static bool tie_iterations(Meeting *meeting, const Region *one, const Region *ot
     return true;
 }
 
-/* A loop without SCHEDULE is static under gfortran and flang. */
+/* A loop without SCHEDULE is static under gfortran; ORDER may make any other repeat itself. */
 static bool is_static_loop(const Region *work)
 {
     const Expr *kind = work ? construct_argument(work->construct, "schedule") : NULL;
 
     return work && work->leaf & (LEAF_DO | LEAF_DISTRIBUTE) &&
-           (!kind || work->leaf == LEAF_DISTRIBUTE ||
+           (!kind || work->leaf == LEAF_DISTRIBUTE || construct_clause(work->construct, "order") ||
             (kind->kind == EXPR_NAME && name_is(kind->name, "static")));
 }
 

@@ -145,7 +145,8 @@ static const Region *common_region(const Span *span)
     return region;
 }
 
-static void try_span(const Span *span, const Region *team, Race *race)
+/* Returns whether the two may run at the same time. */
+static bool try_span(const Span *span, const Region *team, Race *race)
 {
     const Trace *trace = span->trace;
     const Region *common = common_region(span), *owner = span->from->object->owner;
@@ -156,7 +157,7 @@ static void try_span(const Span *span, const Region *team, Race *race)
         !is_outstanding(span, common) || span_has_barrier(span, team) ||
         accesses_exclude(trace, span->from, span->to, common) ||
         access_is_ordered_by_hand(trace, span->from, team))
-        return;
+        return false;
     if (span->carrier) {
         meeting = meeting_across(trace, span->carrier, span->from, span->to);
         const Value *index = value_of_atom(trace->values, span->carrier->index);
@@ -164,18 +165,20 @@ static void try_span(const Span *span, const Region *team, Race *race)
                  ((Tie){value_offset(trace->values, index, 1), TIE_EQUAL, index}));
     }
     race_consider(race, &meeting);
+    return true;
 }
 
-static void try_pair(const Trace *trace, const Region *team, const Access *first,
+static bool try_pair(const Trace *trace, const Region *team, const Access *first,
                      const Access *second, Race *race)
 {
     const Context *context = context_common(first->context, second->context);
+    bool overlap =
+        first->order < second->order && try_span(&(Span){trace, first, second, NULL}, team, race);
 
-    if (first->order < second->order)
-        try_span(&(Span){trace, first, second, NULL}, team, race);
     for (const Loop *loop = context ? context->loop : NULL; loop; loop = loop->parent)
         if (loop->stmt && race_affords(race, trace))
-            try_span(&(Span){trace, first, second, loop}, team, race);
+            overlap |= try_span(&(Span){trace, first, second, loop}, team, race);
+    return overlap;
 }
 
 /* Whether enough is known of what it touches within its task for any proof. */
@@ -184,6 +187,28 @@ static bool is_clear(const Trace *trace, const Access *access, const Region *tas
     return !task ||
            meeting_is_conceivable(&(Meeting){trace, access, access, context_depth(task->context),
                                              .settled = task->context});
+}
+
+/* A run is the accesses of a task between two events; what orders one of them orders all. */
+static int end_of_run(AccessList accesses, int first)
+{
+    const Access *head = accesses.items[first];
+    int end = first + 1;
+
+    while (end < accesses.count && head->region->leaf == LEAF_TASK &&
+           accesses.items[end]->epoch == head->epoch)
+        end++;
+    return end;
+}
+
+static void try_runs(const Trace *trace, const Region *team, AccessList firsts, AccessList seconds,
+                     Race *race)
+{
+    VEC_EACH (first, firsts)
+        VEC_EACH (second, seconds)
+            if (((*first)->writes || (*second)->writes) &&
+                (!race_affords(race, trace) || !try_pair(trace, team, *first, *second, race)))
+                return;
 }
 
 void race_among_tasks(const Trace *trace, const Region *team, const Object *object, Race *race)
@@ -199,8 +224,12 @@ void race_among_tasks(const Trace *trace, const Region *team, const Object *obje
         if (task)
             VEC_PUSH(trace->arena, &in_tasks, *access);
     }
-    VEC_EACH (first, in_tasks)
-        for (int i = 0; i < all.count && !race_is_settled(race); i++)
-            if (((*first)->writes || all.items[i]->writes) && race_affords(race, trace))
-                try_pair(trace, team, *first, all.items[i], race);
+    for (int i = 0, i_end; i < in_tasks.count; i = i_end) {
+        i_end = end_of_run(in_tasks, i);
+        for (int j = 0, j_end; j < all.count && !race_is_settled(race); j = j_end) {
+            j_end = end_of_run(all, j);
+            try_runs(trace, team, (AccessList){in_tasks.items + i, i_end - i, 0},
+                     (AccessList){all.items + j, j_end - j, 0}, race);
+        }
+    }
 }

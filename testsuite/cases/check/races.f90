@@ -304,6 +304,36 @@ subroutine clauses(a, n, x, s, p)
   end do
 end subroutine
 
+subroutine near_misses(a, n, m)
+  real :: a(*)
+  !$omp parallel do
+  do i = 1, n
+    do j = 1, m
+      a(32*i + j) = i
+    end do
+  end do
+  !$omp parallel do ordered
+  do i = 2, n
+    a(i) = i
+    !$omp ordered
+    a(i) = a(i) + a(i - 1)
+    !$omp end ordered
+  end do
+  !$omp parallel do ordered
+  do i = 2, n
+    !$omp ordered
+    x = a(i - 1)
+    !$omp end ordered
+    ! error: omp-race
+    a(i) = i
+  end do
+  !$omp parallel
+  block
+    real :: own
+    own = 1
+  end block
+end subroutine
+
 subroutine unclosed(x)
   ! error: omp-structure
   !$omp parallel
