@@ -13,10 +13,52 @@ typedef struct KapokPieces {
     int64_t lines[KAPOK_MOST_PIECES + 1];
 } KapokPieces;
 
+enum { KAPOK_MOST_AXES = 7, KAPOK_MOST_HALVINGS = 8 };
+
+/* An axis with a `block` is cut as told: into `processors` blocks, or as the bits of `mask` say if
+ * that is not 0. Any other is cut less the greater its weight is. */
+typedef struct KapokAxis {
+    int64_t extent, weight;
+    int64_t block, processors, mask;
+} KapokAxis;
+
+typedef struct KapokGrid {
+    int64_t halvings;
+    int64_t halved[KAPOK_MOST_HALVINGS]; /* the axis of each */
+    int64_t lengths[KAPOK_MOST_AXES];    /* of a block */
+} KapokGrid;
+
+/* Positions from `begin` up to `end`. The first and last block of an axis reach on for ever. */
+typedef struct KapokSpan {
+    int64_t begin, end;
+} KapokSpan;
+
+/* How a region runs along an axis: from the position `origin`, counted from 0, by a positive step.
+ */
+typedef struct KapokCourse {
+    int64_t origin, step;
+} KapokCourse;
+
+/* Other steps: it stays at the origin; or it cannot be cut along this axis. */
+enum { KAPOK_COURSE_FIXED = 0, KAPOK_COURSE_WHOLE = -1 };
+
+/* The pieces of a job that is KAPOK_OWNED. The caller of kapok_divide_ describes the parallel axes
+ * of an array; the loop runs along the axis `cut`, `strip` points of its course at a time. */
+typedef struct KapokBlocks {
+    KapokPieces pieces;
+    int64_t rank, cut, strip;
+    KapokAxis axes[KAPOK_MOST_AXES];
+    KapokCourse courses[KAPOK_MOST_AXES];
+    int64_t trips;
+    KapokGrid grid; /* without halvings, the pieces are cut as for any loop */
+    int64_t owners[1 << KAPOK_MOST_HALVINGS]; /* the number of each piece's block */
+} KapokBlocks;
+
 /* A kernel's first argument. */
 typedef struct KapokPiece {
     int64_t begin, end, number;
-    int64_t first, step; /* those of the job */
+    int64_t first, step;                /* those of the job */
+    KapokSpan windows[KAPOK_MOST_AXES]; /* of a block: its points of each course */
 } KapokPiece;
 
 typedef enum KapokRole {
@@ -44,6 +86,7 @@ typedef enum KapokManner {
     KAPOK_EAGER = 1,    /* always form a team, and cut finely */
     KAPOK_IN_ORDER = 2, /* pieces start in order, so that they can await their turn */
     KAPOK_DIRECTS = 4,  /* the kernel runs once, on this thread, and forks by itself */
+    KAPOK_OWNED = 8,    /* the pieces are a KapokBlocks, and each runs on its block's thread */
     /* Each iteration is a call of its own, though all count as piece 0. They start in order. */
     KAPOK_STEPWISE = 16,
     /* The last argument is a second kernel, which runs the first iteration and reports its reads

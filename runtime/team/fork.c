@@ -30,7 +30,9 @@ typedef struct Fork {
     const KapokJob *job;
     const KapokPieces *pieces;
     const Arguments *arguments;
+    const KapokBlocks *blocks; /* NULL unless the job is KAPOK_OWNED */
     bool in_order;
+    bool keeps_to_own; /* no thread helps another */
     int level, queue_count;
     Floating floating;
     int64_t first_piece, end_piece;
@@ -62,6 +64,8 @@ void kapok_divide_(const KapokJob *job, const KapokLoop *loop, KapokPieces *piec
     int64_t apart = job->manner & KAPOK_REHEARSED ? 1 : 0, trips = loop->trips - apart, count = 2;
     fexcept_t inexact;
 
+    if (job->manner & KAPOK_OWNED && kapok_owners_divide(job, loop, (KapokBlocks *)pieces))
+        return;
     while (2 * count <= least(wanted, least(most - apart, loop->most_pieces)))
         count *= 2;
     count =
@@ -116,7 +120,7 @@ static int64_t take_piece(Fork *fork, int thread, int *tried)
         int64_t piece = atomic_fetch_add(&fork->next_in_order, 1);
         return piece < fork->end_piece ? piece : -1;
     }
-    for (; *tried < fork->queue_count; ++*tried) {
+    for (; *tried < (fork->keeps_to_own ? 1 : fork->queue_count); ++*tried) {
         int piece = take_from(&fork->queues[(thread + *tried) % fork->queue_count], !*tried);
         if (piece >= 0)
             return piece;
@@ -147,11 +151,14 @@ static bool run_piece(Fork *fork, Arguments *own, int64_t number)
     const int64_t *lines = fork->pieces->lines;
     KapokPiece piece =
         job->manner & KAPOK_STEPWISE
-            ? (KapokPiece){number, number + 1, 0, job->first, job->step}
-            : (KapokPiece){lines[number], lines[number + 1], number, job->first, job->step};
+            ? (KapokPiece){number, number + 1, 0, job->first, .step = job->step}
+            : (KapokPiece){lines[number], lines[number + 1], number, job->first, .step = job->step};
     Running outer = running;
     bool passed = true;
 
+    if (fork->blocks)
+        kapok_owners_place(fork->blocks, fork->keeps_to_own ? fork->blocks->owners[number] : 0,
+                           &piece);
     kapok_arguments_select(fork->arguments, own, piece.number, number == fork->end_piece - 1);
     own->addresses[0] = (char *)&piece;
     running = (Running){fork, number, fork->level + 1};
@@ -198,15 +205,23 @@ static void work(Fork *fork, int thread)
         atomic_fetch_or(&fork->raised, flags);
 }
 
+static uint32_t start_of_queue(const Fork *fork, int thread)
+{
+    if (fork->keeps_to_own)
+        return (uint32_t)kapok_owners_first_piece(fork->blocks, thread, fork->queue_count);
+    return (uint32_t)(fork->first_piece +
+                      thread * (fork->end_piece - fork->first_piece) / fork->queue_count);
+}
+
 /* Returns an estimate of the time that one thread would have taken. */
 static int64_t run_on_team(Fork *fork, Arguments *own, int threads)
 {
-    int64_t first = fork->first_piece, count = fork->end_piece - first, alone = 0;
+    int64_t count = fork->end_piece - fork->first_piece, alone = 0;
 
-    fork->queue_count = (int)least(threads, count);
-    for (int i = 0, queues = fork->queue_count; !fork->in_order && i < queues; i++)
-        atomic_init(&fork->queues[i].range, (uint32_t)((first + i * count / queues) |
-                                                       (first + (i + 1) * count / queues) << 16));
+    fork->queue_count = fork->keeps_to_own ? threads : (int)least(threads, count);
+    for (int i = 0; !fork->in_order && i < fork->queue_count; i++)
+        atomic_init(&fork->queues[i].range, start_of_queue(fork, i) | start_of_queue(fork, i + 1)
+                                                                          << 16);
     fork->floating = kapok_floating_state();
     atomic_init(&fork->raised, 0);
 #pragma omp parallel num_threads(threads)
@@ -220,6 +235,9 @@ static int64_t run_on_team(Fork *fork, Arguments *own, int threads)
             work(fork, thread);
         }
     }
+    /* An owner may have been missing from the team, or short of memory. */
+    for (int thread = 1; fork->keeps_to_own && thread < fork->queue_count; thread++)
+        run_share(fork, own, thread);
     if (fork->raised)
         fesetexcept(fork->raised);
     return alone;
@@ -262,7 +280,7 @@ static void run_paced(Fork *fork, Arguments *originals, int threads)
 /* Returns what KapokJob.done is to be. */
 static int run(Fork *fork)
 {
-    int threads = is_nested() || fork->end_piece - fork->first_piece < 2
+    int threads = is_nested() || (fork->end_piece - fork->first_piece < 2 && !fork->keeps_to_own)
                       ? 1
                       : (int)least(kapok_most_threads(), MOST_THREADS);
     Arguments originals;
@@ -307,6 +325,8 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     fork.job = job;
     fork.pieces = pieces;
     fork.arguments = &arguments;
+    fork.blocks = job->manner & KAPOK_OWNED ? (const KapokBlocks *)pieces : NULL;
+    fork.keeps_to_own = fork.blocks && fork.blocks->grid.halvings;
     fork.in_order = job->manner & (KAPOK_IN_ORDER | KAPOK_STEPWISE);
     fork.level = running.level;
     fork.first_piece = job->manner & KAPOK_REHEARSED ? 1 : 0;

@@ -37,6 +37,15 @@ void kapok_arguments_call(const Arguments *own, KapokKernel *kernel);
 /* watch.c: makes the call, and returns whether private copies are right. */
 bool kapok_rehearse(const Arguments *arguments, KapokKernel *rehearsal);
 
+/* owners.c */
+
+/* Returns whether the layout decides the pieces. */
+bool kapok_owners_divide(const KapokJob *job, const KapokLoop *loop, KapokBlocks *blocks);
+/* Confines a piece to the block of that number. Returns whether anything is left of it. */
+bool kapok_owners_place(const KapokBlocks *blocks, int64_t owner, KapokPiece *piece);
+/* Thread t of n has the blocks of the t-th n-th of all numbers. */
+int kapok_owners_first_piece(const KapokBlocks *blocks, int thread, int threads);
+
 /* distinct.c */
 bool kapok_keys_are_distinct(const int64_t *keys, int64_t count);
 

@@ -88,7 +88,7 @@ static Expr *element_of_constructor(Lowering *lowering, const Expr *loop, Expr *
 static int axis_of_position(const Lowering *lowering, const Expr *position)
 {
     for (int axis = 0; axis < MAX_RANK; axis++)
-        if (position->symbol == lowering->positions[axis])
+        if (position->symbol == lowering->run->positions[axis])
             return axis;
     return NO_AXIS;
 }

@@ -144,3 +144,16 @@ void fusion_choose_groups(Lowering *lowering)
         steps[i]->group = start;
     }
 }
+
+bool fusion_is_elementwise(Lowering *lowering)
+{
+    VEC_EACH (one, lowering->steps)
+        for (Step **other = one; other < lowering->steps.items + lowering->steps.count; other++) {
+            if ((*one)->kind != STEP_ELEMENTS || (*other)->kind != STEP_ELEMENTS)
+                continue;
+            if ((*one)->calls_math || !have_one_space(*one, *other) ||
+                ((*one)->phase == (*other)->phase && fusion_conflicts(lowering, *one, *other)))
+                return false;
+        }
+    return !lowering->run->sequel;
+}

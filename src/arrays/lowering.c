@@ -17,7 +17,7 @@ void lowering_begin(Lowering *lowering, const ArrayRequest *request, Arena *aren
     lowering->run->first = request->first;
     lowering->repeats = make_index(&lowering->maker, 1);
     for (int axis = 0; axis < MAX_RANK; axis++)
-        lowering->positions[axis] = make_variable(
+        lowering->run->positions[axis] = make_variable(
             &lowering->maker, arena_printf(arena, "at%d", axis + 1), make_index_type());
 }
 
@@ -47,14 +47,14 @@ ExprList lowering_positions(const Lowering *lowering, int rank)
 
     for (int axis = 0; axis < rank; axis++)
         VEC_PUSH(lowering->maker.arena, &positions,
-                 make_name(&lowering->maker, lowering->positions[axis]));
+                 make_name(&lowering->maker, lowering->run->positions[axis]));
     return positions;
 }
 
 bool lowering_depends_on_position(const Lowering *lowering, const Expr *expr)
 {
     for (int axis = 0; axis < MAX_RANK; axis++)
-        if (expr_mentions(expr, lowering->positions[axis]))
+        if (expr_mentions(expr, lowering->run->positions[axis]))
             return true;
     return false;
 }

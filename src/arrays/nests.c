@@ -31,9 +31,9 @@ void nest_choose_slices(Lowering *lowering)
     if (!widest || (widest->space.cut && !cuts_math))
         return;
     if (!lowering->request->min_work)
-        lowering->strip = cuts_math ? EAGER_MATH_STRIP : EAGER_STRIP;
+        lowering->run->strip = cuts_math ? EAGER_MATH_STRIP : EAGER_STRIP;
     else
-        lowering->strip = cuts_math || widest->space.rank > 1 ? SHORT_STRIP : LONG_STRIP;
+        lowering->run->strip = cuts_math || widest->space.rank > 1 ? SHORT_STRIP : LONG_STRIP;
 }
 
 static Expr *wrapped(const Maker *maker, const Shift *shift, Expr *moved)
@@ -102,7 +102,7 @@ static Range range_of(const Group *group, int axis)
     if (axis != space->cut)
         return (Range){make_index(maker, 1), extent};
     return (Range){make_offset(maker, base, 1),
-                   make_min(maker, make_offset(maker, base, lowering->strip), extent)};
+                   make_min(maker, make_offset(maker, base, lowering->run->strip), extent)};
 }
 
 /* The positions of the first axis that no shift moves past an end; NULLs where all qualify. */
@@ -131,7 +131,8 @@ static void add_axes(const Group *group, Sequence *body, int axis);
 static void add_loop(const Group *group, Sequence *outer, int axis, Range range, bool at_edge)
 {
     outer->origin = group->steps[0]->origin;
-    Sequence body = sequence_loop(outer, group->lowering->positions[axis], range.first, range.last);
+    Sequence body =
+        sequence_loop(outer, group->lowering->run->positions[axis], range.first, range.last);
 
     add_shifts(group, &body, axis, at_edge);
     add_axes(group, &body, axis - 1);
@@ -168,8 +169,9 @@ static void add_axes(const Group *group, Sequence *body, int axis)
     if (axis < 0) {
         for (int i = 0; i < group->count; i++)
             add_action(body, group->steps[i]);
-    } else if (axis == group->steps[0]->space.cut && !lowering->strip) {
-        sequence_assign(body, lowering->positions[axis], make_name(body->maker, lowering->slice));
+    } else if (axis == group->steps[0]->space.cut && !lowering->run->strip) {
+        sequence_assign(body, lowering->run->positions[axis],
+                        make_name(body->maker, lowering->slice));
         add_shifts(group, body, axis, true);
         add_axes(group, body, axis - 1);
     } else if (axis) {
@@ -245,14 +247,15 @@ static void add_phases(Lowering *lowering, Sequence body)
 Stmt *nest_of_steps(Lowering *lowering)
 {
     const Maker *maker = &lowering->maker;
-    Expr *slices = extent_root(lowering->cut)->expr, *strip = make_index(maker, lowering->strip);
+    Expr *slices = extent_root(lowering->cut)->expr,
+         *strip = make_index(maker, lowering->run->strip);
     Stmt *loop = NULL;
 
-    if (lowering->strip)
-        slices = make_quotient(maker, make_offset(maker, slices, lowering->strip - 1), strip);
+    if (lowering->run->strip)
+        slices = make_quotient(maker, make_offset(maker, slices, lowering->run->strip - 1), strip);
     Sequence body = sequence_loop(&(Sequence){maker, lowering->run->first, .tail = &loop},
                                   lowering->slice, make_index(maker, 1), slices);
-    if (lowering->strip)
+    if (lowering->run->strip)
         sequence_assign(
             &body, lowering->strip_base,
             make_product(maker, make_offset(maker, make_name(maker, lowering->slice), -1), strip));

@@ -169,7 +169,7 @@ Expr *reduction_along_axis(Lowering *lowering, const Step *step, const Expr *cal
     whole.cut = space.cut + (space.cut >= axis);
     for (int i = 0; i < whole.rank; i++)
         if (i != axis)
-            VEC_PUSH(maker->arena, &kept, make_name(maker, lowering->positions[i]));
+            VEC_PUSH(maker->arena, &kept, make_name(maker, lowering->run->positions[i]));
     Step *start = lowering_new_step(lowering, STEP_ELEMENTS, &space);
     start->target = lowering_temporary(lowering, reducer_of(call)->name, call->type, &space);
     start->value = start_of(lowering, call);

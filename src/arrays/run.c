@@ -118,6 +118,7 @@ static Stmt *nest_of_run(Lowering *lowering, Manner manner)
     temporaries_contract(lowering, next_after(lowering->run));
     nest_choose_slices(lowering);
     fusion_choose_groups(lowering);
+    lowering->run->is_elementwise = fusion_is_elementwise(lowering);
     temporaries_allot(lowering);
     VEC_EACH (requirement, lowering->requirements)
         VEC_PUSH(lowering->maker.arena, &lowering->invariants, *requirement);

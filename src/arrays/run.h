@@ -28,6 +28,10 @@ typedef struct ArrayRun {
      * its reductions. Either may be NULL. */
     const Expr *condition;
     const Stmt *sequel;
+    Symbol
+        *positions[MAX_RANK]; /* the variables of the loops along each axis, which count from 1 */
+    int strip;           /* how many positions of the cut axis a slice has; 0 for a single one */
+    bool is_elementwise; /* every axis may be cut, anywhere */
     StringList transformations;
 } ArrayRun;
 

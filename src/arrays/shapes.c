@@ -1,6 +1,7 @@
 /* The extents of array expressions, and the axis along which a statement is cut. */
 #include "arrays/steps.h"
 #include "program/intrinsic.h"
+#include "program/layout.h"
 
 #include <math.h>
 
@@ -135,6 +136,11 @@ const Expr *shape_ranked_part(const Expr *designator)
     return named->base && named->base->rank ? shape_ranked_part(named->base) : designator;
 }
 
+static bool is_serial(const Symbol *array, int dimension)
+{
+    return array->layout && array->layout->axes[dimension].ordering == AXIS_SERIAL;
+}
+
 static bool shape_of_designator(Lowering *lowering, const Expr *designator, Space *space)
 {
     const Expr *part = shape_ranked_part(designator);
@@ -144,11 +150,14 @@ static bool shape_of_designator(Lowering *lowering, const Expr *designator, Spac
         return lowering_refuse(lowering, "an array in it is of a kind that loops cannot stand for");
     for (int d = 0; d < array->symbol->rank; d++) {
         const Expr *subscript = part == array ? NULL : part->args.items[d];
+        int axis = space->rank;
         Space vector;
         if (!subscript || subscript->kind == EXPR_RANGE)
             space->extents[space->rank++] = extent_of_dimension(lowering, array, d, subscript);
         else if (subscript->rank && shape_of(lowering, subscript, &vector))
             space->extents[space->rank++] = vector.extents[0];
+        if (space->rank > axis && is_serial(array->symbol, d))
+            space->serial |= 1U << axis;
     }
     return true;
 }
@@ -195,6 +204,7 @@ static bool shape_of_spread(Lowering *lowering, const Expr *call, Space *space)
         return lowering_refuse(lowering, "a DIM argument is not a constant");
     if (!shape_conform(lowering, call->args.items[0], space))
         return false;
+    space->serial = 0;
     for (int later = space->rank++; later > axis; later--)
         space->extents[later] = space->extents[later - 1];
     space->extents[axis] =
@@ -218,6 +228,7 @@ static bool shape_of_reduction(Lowering *lowering, const Expr *call, Space *spac
         return lowering_refuse(lowering, "a DIM argument is not a constant");
     if (!reduction_shape(lowering, call, space))
         return false;
+    space->serial = 0;
     for (space->rank--; axis < space->rank; axis++)
         space->extents[axis] = space->extents[axis + 1];
     return true;
@@ -285,9 +296,23 @@ bool shape_conform(Lowering *lowering, const Expr *operand, Space *space)
         *space = own;
     if (own.rank != space->rank)
         return lowering_refuse(lowering, "its arrays differ in rank");
+    space->serial |= own.serial;
     for (int axis = 0; axis < own.rank; axis++)
         equate(lowering, space->extents[axis], own.extents[axis]);
     return !lowering->refusal;
+}
+
+unsigned shape_serial_controls(const Expr *target, const ExprList *controls)
+{
+    unsigned serial = 0;
+
+    for (int d = 0; target->kind == EXPR_ELEMENT && d < target->args.count; d++)
+        for (int i = 0;
+             target->base->symbol && is_serial(target->base->symbol, d) && i < controls->count; i++)
+            serial |=
+                (unsigned)expr_mentions(target->args.items[d], controls->items[i]->base->symbol)
+                << i;
+    return serial;
 }
 
 static bool is_short(const Space *space, int axis)
@@ -298,9 +323,10 @@ static bool is_short(const Space *space, int axis)
 /* The last axis keeps each slice in one piece of memory, but it must be long enough to share. */
 static int best_cut(const Space *space)
 {
-    for (int axis = space->rank - 1; axis >= 0; axis--)
-        if (!is_short(space, axis))
-            return axis;
+    for (int wants_long = 1; wants_long >= 0; wants_long--)
+        for (int axis = space->rank - 1; axis >= 0; axis--)
+            if (!(space->serial >> axis & 1) && !(wants_long && is_short(space, axis)))
+                return axis;
     return space->rank - 1;
 }
 

@@ -244,7 +244,7 @@ static void bind_controls(Lowering *lowering, const ExprList *controls, Space *s
     VEC_EACH (control, *controls) {
         Expr *const *parts = (*control)->args.items;
         Expr *value = element_of_range(lowering, lowering_index(lowering, parts[0]), parts[2],
-                                       make_name(maker, lowering->positions[space->rank]));
+                                       make_name(maker, lowering->run->positions[space->rank]));
         space->extents[space->rank++] = shape_of_range(lowering, parts[0], parts[1], parts[2]);
         VEC_PUSH(maker->arena, &lowering->substitutions,
                  ((Substitution){(*control)->base->symbol,
@@ -267,6 +267,7 @@ static void lower_in_forall(Lowering *lowering, const Stmt *stmt, const ExprList
         return;
     for (int axis = 0; axis < rank; axis++)
         space.extents[axis] = own.extents[axis];
+    space.serial = own.serial | shape_serial_controls(stmt->target, controls) << rank;
     VEC_EACH (control, *controls)
         if (!expr_mentions(stmt->target, (*control)->base->symbol))
             lowering_refuse(lowering, "it assigns to one element many times");
@@ -285,6 +286,8 @@ static void lower_forall(Lowering *lowering, const Stmt *forall)
         return;
     }
     bind_controls(lowering, &controls, &space, 0);
+    if (forall->body && forall->body->kind == STMT_ASSIGN)
+        space.serial = shape_serial_controls(forall->body->target, &controls);
     if (forall->value && !lowering->refusal && shape_choose_cut(lowering, &space, false))
         mask = add_mask(lowering, forall->value, &space, NULL);
     STMT_EACH (stmt, forall->body)

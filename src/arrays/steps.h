@@ -18,6 +18,7 @@ typedef struct AxisExtent {
 typedef struct Space {
     int rank, cut;
     AxisExtent *extents[MAX_RANK];
+    unsigned serial; /* bit a: a LAYOUT keeps axis a of an operand in one piece */
 } Space;
 
 /* Sets `position` to `from` + `amount`, wrapped round or, with `inside`, kept within the extent. */
@@ -69,8 +70,7 @@ typedef struct Temporary {
 typedef struct Lowering {
     Maker maker;
     const ArrayRequest *request;
-    Trace *probe;                /* compares subscripts and extents */
-    Symbol *positions[MAX_RANK]; /* by axis */
+    Trace *probe; /* compares subscripts and extents */
     VEC(AxisExtent *) extents;
     AxisExtent *cut;
     ExprList requirements; /* to be tested before the run */
@@ -89,7 +89,6 @@ typedef struct Lowering {
 
     /* Of the loop */
     Symbol *slice, *strip_base;
-    int strip; /* how many positions of the cut axis a slice has; 0 for a single one */
 } Lowering;
 
 /* traits.c: what expressions are like. */
@@ -140,6 +139,8 @@ AxisExtent *shape_of_range(Lowering *lowering, const Expr *first, const Expr *la
 bool shape_of(Lowering *lowering, const Expr *expr, Space *space);
 /* Requires an operand to have the shape of `space`, which it sets if that has no rank yet. */
 bool shape_conform(Lowering *lowering, const Expr *operand, Space *space);
+/* Bit i: the variable of control i runs along a serial axis of the target. */
+unsigned shape_serial_controls(const Expr *target, const ExprList *controls);
 /* Sets `cut` so that it suits the statements before; fails if none does. */
 bool shape_choose_cut(Lowering *lowering, Space *space, bool keeps_order);
 /* The part of a designator that has its rank: a whole array, or a section. */
@@ -178,6 +179,7 @@ bool fusion_conflicts(Lowering *lowering, const Step *one, const Step *other);
 bool fusion_names_one_element(Lowering *lowering, const Step *one, const Mention *its,
                               const Step *other, const Mention *others);
 void fusion_choose_phases(Lowering *lowering);
+bool fusion_is_elementwise(Lowering *lowering);
 void fusion_choose_groups(Lowering *lowering);
 
 /* temporaries.c */

@@ -136,7 +136,7 @@ static ExprList kept_axes(const Lowering *lowering, const Space *space, Span spa
 
     for (int axis = 0; span != SPAN_GROUP && axis < space->rank; axis++) {
         bool sliced = span == SPAN_PHASE && axis == space->cut;
-        if (!sliced || lowering->strip)
+        if (!sliced || lowering->run->strip)
             VEC_PUSH(lowering->maker.arena, &kept, sliced ? in_strip : items->items[axis]);
     }
     return kept;
@@ -152,7 +152,7 @@ static void assign(Lowering *lowering, const Temporary *temporary)
 
     for (int axis = 0; axis < space->rank; axis++)
         VEC_PUSH(maker->arena, &extents, extent_root(space->extents[axis])->expr);
-    extents = kept_axes(lowering, space, span, &extents, make_index(maker, lowering->strip));
+    extents = kept_axes(lowering, space, span, &extents, make_index(maker, lowering->run->strip));
     make_dimensions(maker, symbol, &extents);
     symbol->in_construct = span != SPAN_RUN;
     if (symbol->rank)

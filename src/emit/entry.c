@@ -324,7 +324,8 @@ static int manner_of(const Outline *outline)
     return (outline->min_work ? 0 : KAPOK_EAGER) |
            (outline_is_rehearsed(outline) ? KAPOK_REHEARSED : 0) |
            (outline->facts && outline->facts->turn ? KAPOK_STEPWISE : 0) |
-           (awaits ? KAPOK_IN_ORDER : 0) | (outline->schedule ? KAPOK_DIRECTS : 0);
+           (awaits ? KAPOK_IN_ORDER : 0) | (outline->schedule ? KAPOK_DIRECTS : 0) |
+           (outline->owners ? KAPOK_OWNED : 0);
 }
 
 /* A load that every iteration makes is safe only once there are iterations. */
@@ -377,7 +378,8 @@ void write_entry(Generator *generator, Lines *lines)
     lines_add(lines, "implicit none");
     lines_add(lines, "integer(4) :: kapok_live");
     lines_add(lines, "common /%s/ kapok_live", generator_runtime_name(generator, "linked"));
-    lines_add(lines, "integer(8) :: kapok_job(6), kapok_pieces(-1:%d)", KAPOK_MOST_PIECES);
+    lines_add(lines, "integer(8) :: kapok_job(6), kapok_pieces(-1:%d)",
+              owners_last_word(generator->outline));
     lines_append(lines, entry.declarations);
     lines_append(lines, entry.printer.lines);
     lines_add(lines, "kapok_done = .true.");

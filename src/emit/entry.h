@@ -21,4 +21,8 @@ const char *entry_footprint(Entry *entry, const Parameter *parameter, bool upper
 void pieces_prepare(Entry *entry);
 void pieces_merge(Entry *entry);
 
+/* owners.c: the upper bound of kapok_pieces, and the layout that kapok_divide needs in it. */
+int owners_last_word(const Outline *outline);
+void owners_describe(Entry *entry);
+
 #endif

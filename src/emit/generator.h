@@ -94,6 +94,9 @@ void declare_locals(Scribe *scribe, Lines *lines, Lines *body);
 /* Adds the clones, after CONTAINS. */
 void write_clones(Scribe *scribe, Lines *lines);
 
+/* owners.c: prints the statement if it is a loop that must keep to the piece's block. */
+bool owners_print_loop(Scribe *scribe, const Stmt *stmt);
+
 /* Writes the rehearsal too, if there is one. */
 void write_kernel(Generator *generator, Lines *lines);
 void write_entry(Generator *generator, Lines *lines);

@@ -162,7 +162,7 @@ static bool kernel_stmt_hook(Printer *printer, const Stmt *stmt)
         report_accesses(scribe, stmt, writes);
     if (variable && variable_has_flag(variable))
         lines_add(printer->lines, "%s = .true.", name_of_object(scribe, object, "hit"));
-    if (scribe_stmt_hook(printer, stmt))
+    if (scribe_stmt_hook(printer, stmt) || owners_print_loop(scribe, stmt))
         return true;
     if (!variable || variable->category != CLASS_ORDERED_SUM)
         return false;
@@ -288,7 +288,7 @@ static void write_version(Generator *generator, Lines *lines, bool rehearses)
 
     scribe_begin(&scribe, generator);
     scribe.printer.stmt_hook = kernel_stmt_hook;
-    lines_add(own, "integer(8) :: kapok_piece(5), kapok_term");
+    lines_add(own, "integer(8) :: kapok_piece(*), kapok_term");
     scribe.rehearses = rehearses;
     declare_runtime(&scribe, own);
     declare_originals(&scribe, own);

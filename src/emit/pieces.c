@@ -113,6 +113,7 @@ static void divide(Entry *entry)
     }
     limit_pieces(entry);
     test_overheads(entry);
+    owners_describe(entry);
     lines_add(printer->lines, "call %s(kapok_job, kapok_loop, kapok_pieces)",
               generator_runtime_name(entry->generator, "divide"));
 }

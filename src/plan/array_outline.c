@@ -1,5 +1,5 @@
 /* The outline of a run of array statements. */
-#include "plan/outline.h"
+#include "plan/owners.h"
 
 static const char *why_not_worthwhile(const Outline *outline)
 {
@@ -29,6 +29,8 @@ static Outline *outline_of_run(const ArrayRun *run, const PlanOptions *options, 
     refusal->reason = site_obstacle(outline->unit, run->first, run->last, options);
     if (!refusal->reason)
         refusal->reason = why_not_worthwhile(outline);
+    if (!refusal->reason)
+        refusal->reason = owners_choose(outline);
     return refusal->reason ? NULL : outline;
 }
 

@@ -50,7 +50,8 @@ typedef struct Outline {
 
     /* Either the iterations of one loop are shared out as they are, */
     const LoopFacts *facts;
-    const ArrayRun *run; /* if that loop was made from array statements */
+    const ArrayRun *run;         /* if that loop was made from array statements */
+    const struct Owners *owners; /* if a layout decides its pieces */
     /* or the region is restructured. */
     const struct Schedule *schedule;
 } Outline;

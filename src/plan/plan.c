@@ -1,6 +1,6 @@
 /* Chooses, from the outside in, the loops whose iterations threads share. */
 #include "analysis/flow.h"
-#include "plan/outline.h"
+#include "plan/owners.h"
 
 #include <string.h>
 
@@ -109,6 +109,8 @@ static Outline *outline_of_loop(const Planning *planning, LoopFacts *facts, Bloc
         *blocker =
             (Blocker){"testing its subscripts would cost more than threads gain",
                       .remedy = "if no two iterations meet, put CSRD$PARALLEL before the loop"};
+    else if (!options->annotate_only)
+        blocker->reason = owners_choose(outline);
     return blocker->reason ? NULL : outline;
 }
 
@@ -160,6 +162,8 @@ static void name_transformations(const Planning *planning, LoopPlan *plan)
     }
     VEC_EACH (test, outline->tests)
         add_name(planning, plan, tests[test->kind]);
+    if (outline->owners)
+        add_name(planning, plan, "layout");
     if (outline->trace->calls.count)
         add_name(planning, plan, outline->clones.count ? "clone" : "call");
     if (outline->trace->error_branches.count)
@@ -185,7 +189,8 @@ static void describe_parallel(const Planning *planning, LoopPlan *plan)
     }
     name_transformations(planning, plan);
     VEC_EACH (name, plan->transformations)
-        if (g_str_has_suffix(*name, "-test") || strcmp(*name, "directive") == 0)
+        if (g_str_has_suffix(*name, "-test") || strcmp(*name, "directive") == 0 ||
+            strcmp(*name, "layout") == 0)
             g_string_append_printf(text, "; by %s", *name);
     plan->status = LOOP_PARALLEL;
     plan->reason = kept(planning, text->str);

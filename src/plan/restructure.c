@@ -1,5 +1,5 @@
 /* Outlines for the nests that the scheduler restructures. */
-#include "plan/outline.h"
+#include "plan/owners.h"
 
 #include "kapok/team.h"
 #include "schedule/schedule.h"
@@ -71,8 +71,9 @@ Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options
 {
     int64_t threshold = cost_threshold(options);
 
-    if (options->annotate_only || !facts->loop || facts->advice.parallel ||
-        facts->advice.claims.count || cost_at_most(facts->trace, facts->loop) < (double)threshold)
+    if (options->annotate_only || !facts->loop || owners_apply(facts->trace) ||
+        facts->advice.parallel || facts->advice.claims.count ||
+        cost_at_most(facts->trace, facts->loop) < (double)threshold)
         return NULL;
     const Schedule *schedule = schedule_loop(
         facts, (ScheduleOptions){threshold == 0, options->calls_blas && options->roundoff});
