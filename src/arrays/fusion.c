@@ -137,7 +137,7 @@ void fusion_choose_groups(Lowering *lowering)
     Step **steps = lowering->steps.items;
 
     for (int i = 0, start = 0; i < lowering->steps.count; i++) {
-        bool joins = i - start < MOST_STEPS_IN_GROUP;
+        bool joins = i - start < MOST_STEPS_IN_GROUP && !steps[i]->opens_group;
         for (int member = start; joins && member < i; member++)
             joins = can_join(lowering, steps[member], steps[i]);
         start = joins ? start : i;

@@ -5,10 +5,15 @@
 /* Multiples of 64 keep the math library's vectors where the compiler's own loop has them. */
 enum { LONG_STRIP = 1024, SHORT_STRIP = 256, EAGER_STRIP = 4, EAGER_MATH_STRIP = 64 };
 
+enum { JAM = 4 };
+
 typedef struct Group {
     Lowering *lowering;
-    Step *const *steps;
+    const Step *const *steps;
     int count;
+    bool is_placed;      /* its position on the cut axis is set already */
+    int jammed;          /* an axis of which the innermost loop does several positions, or 0 */
+    const Symbol *round; /* counts those passes */
 } Group;
 
 typedef struct Range {
@@ -54,7 +59,7 @@ static Expr *wrapped(const Maker *maker, const Shift *shift, Expr *moved)
     return position;
 }
 
-static void add_shift(Sequence *body, const Shift *shift, bool at_edge)
+void nest_add_shift(Sequence *body, const Shift *shift, bool at_edge)
 {
     const Maker *maker = body->maker;
     Expr *moved = make_sum(maker, shift->from, shift->amount);
@@ -72,7 +77,7 @@ static void add_shifts(const Group *group, Sequence *body, int axis, bool at_edg
     for (int i = 0; i < group->count; i++)
         VEC_EACH (shift, group->steps[i]->shifts)
             if (shift->axis == axis)
-                add_shift(body, shift, at_edge);
+                nest_add_shift(body, shift, at_edge);
 }
 
 static void add_action(Sequence *body, const Step *step)
@@ -161,14 +166,54 @@ static void add_innermost(const Group *group, Sequence *body, Range range)
             true);
 }
 
+static void add_actions(const Group *group, Sequence *body)
+{
+    const Maker *maker = body->maker;
+
+    for (int copy = 0; copy < (group->jammed ? JAM : 1); copy++) {
+        if (group->jammed)
+            sequence_assign(body, group->lowering->run->positions[group->jammed],
+                            make_offset(maker,
+                                        make_product(maker, make_name(maker, group->round),
+                                                     make_index(maker, JAM)),
+                                        copy + 1 - JAM));
+        for (int i = 0; i < group->count; i++)
+            add_action(body, group->steps[i]);
+    }
+}
+
+static bool can_jam(const Step *step)
+{
+    return !step->shifts.count && !step->calls_math && !step->mask && !step->test;
+}
+
+/* Each partial result stays in a register for several terms, which still come in their order. */
+static void add_jammed(const Group *group, Sequence *outer, int axis)
+{
+    const Maker *maker = outer->maker;
+    Range range = range_of(group, axis);
+    Expr *rounds = make_quotient(maker, range.last, make_index(maker, JAM));
+    Group jammed = *group;
+
+    jammed.jammed = axis;
+    jammed.round = make_local(maker, "round", make_index_type());
+    Sequence body = sequence_loop(outer, jammed.round, range.first, rounds);
+    add_axes(&jammed, &body, axis - 1);
+    range.first = make_offset(maker, make_product(maker, rounds, make_index(maker, JAM)), 1);
+    add_loop(group, outer, axis, range, true);
+}
+
 /* From `axis` down to the first. */
 static void add_axes(const Group *group, Sequence *body, int axis)
 {
     const Lowering *lowering = group->lowering;
 
     if (axis < 0) {
-        for (int i = 0; i < group->count; i++)
-            add_action(body, group->steps[i]);
+        add_actions(group, body);
+    } else if (axis == group->steps[0]->space.cut && group->is_placed) {
+        add_axes(group, body, axis - 1);
+    } else if (axis && axis == group->steps[0]->summed_axis && can_jam(group->steps[0])) {
+        add_jammed(group, body, axis);
     } else if (axis == group->steps[0]->space.cut && !lowering->run->strip) {
         sequence_assign(body, lowering->run->positions[axis],
                         make_name(body->maker, lowering->slice));
@@ -181,16 +226,26 @@ static void add_axes(const Group *group, Sequence *body, int axis)
     }
 }
 
+void nest_add_amounts(Sequence *body, const Step *step)
+{
+    VEC_EACH (shift, step->shifts)
+        if (shift->definition)
+            sequence_assign(body, shift->amount->symbol, shift->definition);
+}
+
+void nest_add_slice(Lowering *lowering, Sequence *body, const Step *step)
+{
+    add_axes(&(Group){lowering, &step, 1, .is_placed = true}, body, step->space.rank - 1);
+}
+
 static int add_group(Lowering *lowering, Sequence *body, int start)
 {
-    Group group = {lowering, lowering->steps.items + start, 0};
+    Group group = {lowering, (const Step *const *)lowering->steps.items + start, .count = 0};
 
     while (start + group.count < lowering->steps.count && group.steps[group.count]->group == start)
         group.count++;
     for (int i = 0; i < group.count; i++)
-        VEC_EACH (shift, group.steps[i]->shifts)
-            if (shift->definition)
-                sequence_assign(body, shift->amount->symbol, shift->definition);
+        nest_add_amounts(body, group.steps[i]);
     add_axes(&group, body, group.steps[0]->space.rank - 1);
     return start + group.count;
 }
@@ -229,38 +284,45 @@ static int add_block(Lowering *lowering, Sequence *body, int place)
     return place;
 }
 
-static void add_phases(Lowering *lowering, Sequence body)
+Sequence nest_open_phase(const Lowering *lowering, Sequence *body, int phase)
 {
     const Maker *maker = &lowering->maker;
-    int place = 0;
 
-    for (int phase = 1; phase < lowering->run->phases; phase++) {
-        body = sequence_open(&body, STMT_IF,
-                             make_condition(maker, make_name(maker, lowering->run->phase), OP_LE,
-                                            make_index(maker, phase)));
-        place = add_block(lowering, &body, place);
-        body = sequence_otherwise(&body);
-    }
-    add_block(lowering, &body, place);
+    return sequence_open(body, STMT_IF,
+                         make_condition(maker, make_name(maker, lowering->run->phase), OP_LE,
+                                        make_index(maker, phase)));
+}
+
+Sequence nest_open(Lowering *lowering, int width, Stmt **loop)
+{
+    const Maker *maker = &lowering->maker;
+    Expr *count = extent_root(lowering->cut)->expr, *slice = make_name(maker, lowering->slice);
+
+    if (width)
+        count =
+            make_quotient(maker, make_offset(maker, count, width - 1), make_index(maker, width));
+    Sequence body = sequence_loop(&(Sequence){maker, lowering->run->first, .tail = loop},
+                                  lowering->slice, make_index(maker, 1), count);
+    if (width)
+        sequence_assign(
+            &body, lowering->strip_base,
+            make_product(maker, make_offset(maker, slice, -1), make_index(maker, width)));
+    if (lowering->run->phases > 1)
+        lowering->run->phase = make_variable(maker, "phase", make_index_type());
+    return body;
 }
 
 Stmt *nest_of_steps(Lowering *lowering)
 {
-    const Maker *maker = &lowering->maker;
-    Expr *slices = extent_root(lowering->cut)->expr,
-         *strip = make_index(maker, lowering->run->strip);
     Stmt *loop = NULL;
+    Sequence body = nest_open(lowering, lowering->run->strip, &loop);
+    int place = 0;
 
-    if (lowering->run->strip)
-        slices = make_quotient(maker, make_offset(maker, slices, lowering->run->strip - 1), strip);
-    Sequence body = sequence_loop(&(Sequence){maker, lowering->run->first, .tail = &loop},
-                                  lowering->slice, make_index(maker, 1), slices);
-    if (lowering->run->strip)
-        sequence_assign(
-            &body, lowering->strip_base,
-            make_product(maker, make_offset(maker, make_name(maker, lowering->slice), -1), strip));
-    if (lowering->run->phases > 1)
-        lowering->run->phase = make_variable(maker, "phase", make_index_type());
-    add_phases(lowering, body);
+    for (int phase = 1; phase < lowering->run->phases; phase++) {
+        body = nest_open_phase(lowering, &body, phase);
+        place = add_block(lowering, &body, place);
+        body = sequence_otherwise(&body);
+    }
+    add_block(lowering, &body, place);
     return loop;
 }

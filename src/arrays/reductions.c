@@ -178,6 +178,7 @@ Expr *reduction_along_axis(Lowering *lowering, const Step *step, const Expr *cal
     Step *accumulation = new_accumulation(lowering, call, &whole, make_element(maker, name, &kept));
     if (is_real_extreme(call))
         begin_with_nan(lowering, call, start, accumulation);
+    accumulation->summed_axis = axis;
     lowering_add(lowering, accumulation);
     lowering_note(lowering, "axis-reduction");
     return make_element(maker, name, positions);

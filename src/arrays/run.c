@@ -7,7 +7,7 @@ enum { MOST_STATEMENTS = 40, MOST_STEPS = 160 };
 
 #define TOO_SMALL "it is too small to gain from threads"
 
-typedef enum Manner { IN_ONE_PASS, IN_PHASES } Manner;
+typedef enum Manner { IN_ONE_PASS, BY_SWEEP, IN_PHASES } Manner;
 
 typedef struct Attempt {
     ArrayRun *run; /* NULL if it failed */
@@ -113,7 +113,7 @@ static const Stmt *next_after(const ArrayRun *run)
 
 static Stmt *nest_of_run(Lowering *lowering, Manner manner)
 {
-    if (manner == IN_PHASES)
+    if (manner != IN_ONE_PASS)
         fusion_choose_phases(lowering);
     temporaries_contract(lowering, next_after(lowering->run));
     nest_choose_slices(lowering);
@@ -122,7 +122,11 @@ static Stmt *nest_of_run(Lowering *lowering, Manner manner)
     temporaries_allot(lowering);
     VEC_EACH (requirement, lowering->requirements)
         VEC_PUSH(lowering->maker.arena, &lowering->invariants, *requirement);
-    return nest_of_steps(lowering);
+    if (manner != BY_SWEEP)
+        return nest_of_steps(lowering);
+    if (!sweep_is_possible(lowering))
+        lowering_refuse(lowering, "it reads its target in more than one slice");
+    return lowering->refusal ? NULL : sweep_nest(lowering);
 }
 
 /* The loop takes the place of the statements. While it is traced it also evaluates what must not
@@ -331,9 +335,10 @@ ArrayRun *arrays_find_run(const ArrayRequest *request, Arena *arena, Blocker *re
             best = longer;
     }
     const Stmt *action = statement_action(request->first);
-    if (!best.run && !hopeless && !best.is_final && action->kind != STMT_DO &&
-        !reduction_is_statement(action))
-        best = try_run(request, arena, request->first, IN_PHASES);
+    bool may_overlap =
+        !hopeless && !best.is_final && action->kind != STMT_DO && !reduction_is_statement(action);
+    for (Manner manner = BY_SWEEP; may_overlap && !best.run && manner <= IN_PHASES; manner++)
+        best = try_run(request, arena, request->first, manner);
     *refusal = best.refusal;
     return best.run;
 }

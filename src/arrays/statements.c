@@ -2,7 +2,7 @@
 #include "analysis/advice.h"
 #include "arrays/steps.h"
 
-enum { SHORT_LOOP = 32, USUAL_TRIPS = 8 };
+enum { SHORT_LOOP = 32, USUAL_TRIPS = 8, MOST_UNROLLED_STEPS = 36, JAMMED_TRIPS = 3 };
 
 const Stmt *statement_action(const Stmt *stmt)
 {
@@ -325,10 +325,63 @@ static Expr *trips_of(Lowering *lowering, const Stmt *loop)
                        1);
 }
 
+static bool can_unroll(const Lowering *lowering, const Stmt *loop, int64_t *trips)
+{
+    int count = 0;
+
+    if (loop->kind != STMT_DO || !has_constant_trips(loop, trips) || loop->value->args.items[2] ||
+        loop->parent != lowering->run->first->parent)
+        return false;
+    STMT_EACH (stmt, loop->body) {
+        if (stmt->kind == STMT_END || stmt->kind == STMT_CONTINUE)
+            continue;
+        if (stmt->kind != STMT_ASSIGN || !stmt->target->rank || expr_calls_math(stmt->value) ||
+            expr_rounds_by(stmt->value, loop->value->base->symbol))
+            return false;
+        count++;
+    }
+    return *trips > 1 && *trips * count <= MOST_UNROLLED_STEPS && count > 1;
+}
+
+/* A few iterations at a time then share their loops, and with them what they load. */
+static void unroll(Lowering *lowering, const Stmt *loop, int64_t trips)
+{
+    const Maker *maker = &lowering->maker;
+    Expr *variable = loop->value->base,
+         *first = lowering_index(lowering, loop->value->args.items[0]);
+
+    for (int64_t trip = 0; trip < trips && !lowering->refusal; trip++) {
+        Substitution value = {
+            variable->symbol,
+            make_converted(maker, make_offset(maker, first, trip), variable->type)};
+        SubstitutionList values = {&value, 1, 1};
+        int place = lowering->steps.count;
+        for (const Stmt *stmt = loop->body; stmt; stmt = stmt->next) {
+            Stmt *copy = ARENA_NEW(maker->arena, Stmt);
+            *copy = *stmt;
+            copy->target = make_copy(maker, stmt->target, &values);
+            copy->value = make_copy(maker, stmt->value, &values);
+            statement_lower(lowering, copy);
+        }
+        if (place < lowering->steps.count)
+            lowering->steps.items[place]->opens_group = trip % JAMMED_TRIPS == 0;
+    }
+    Step *end = lowering_new_step(lowering, STEP_SCALAR, NULL);
+    end->target = variable;
+    end->value = make_converted(maker, make_offset(maker, first, trips), variable->type);
+    lowering_add(lowering, end);
+    lowering_note(lowering, "unrolling");
+}
+
 static void lower_construct(Lowering *lowering, const Stmt *construct)
 {
     Expr *repeats = lowering->repeats;
+    int64_t trips;
 
+    if (can_unroll(lowering, construct, &trips)) {
+        unroll(lowering, construct, trips);
+        return;
+    }
     add_repeated(lowering, STEP_OPEN, construct);
     if (construct->kind == STMT_DO) {
         lowering->repeats = make_product(&lowering->maker, repeats, trips_of(lowering, construct));

@@ -58,6 +58,8 @@ typedef struct Step {
     /* It keeps a loop to itself: it cannot use vectors, or it calls the math library and must meet
      * the elements in the groups that the compiler's own loop would. */
     bool alone, calls_math;
+    bool opens_group;
+    int summed_axis;  /* along which it reduces, if that is not the first */
     int group, phase; /* the steps of a group share their loops */
 } Step;
 
@@ -100,6 +102,8 @@ bool expr_is_heavy(const Expr *expr);
 /* Whether it may be evaluated in another place, and twice. */
 bool expr_is_movable(const Expr *expr);
 bool expr_calls_math(const Expr *expr);
+/* Whether it might round otherwise if the variable were a constant. */
+bool expr_rounds_by(const Expr *expr, const Symbol *variable);
 /* Whether the compiler may work it out itself, and round otherwise than the program would. */
 bool expr_is_folded_inexactly(const Expr *expr);
 double expr_cost(const Expr *expr);
@@ -191,6 +195,17 @@ void temporaries_allot(Lowering *lowering);
 void nest_choose_slices(Lowering *lowering);
 /* The loop over all slices. */
 Stmt *nest_of_steps(Lowering *lowering);
+/* Its parts: the loop, with `width` positions in an iteration if that is not 0; the IF for a phase;
+ * the amounts of shifts; one shift; and a step's loops for a slice whose position is set. */
+Sequence nest_open(Lowering *lowering, int width, Stmt **loop);
+Sequence nest_open_phase(const Lowering *lowering, Sequence *body, int phase);
+void nest_add_amounts(Sequence *body, const Step *step);
+void nest_add_shift(Sequence *body, const Shift *shift, bool at_edge);
+void nest_add_slice(Lowering *lowering, Sequence *body, const Step *step);
+
+/* sweep.c: another loop for steps that are in two phases. */
+bool sweep_is_possible(const Lowering *lowering);
+Stmt *sweep_nest(Lowering *lowering);
 
 /* concurrent.c */
 /* Puts the controls of a FORALL or DO CONCURRENT in the order of the first target's subscripts. */

@@ -112,19 +112,23 @@ void temporaries_contract(Lowering *lowering, const Stmt *next)
 
 typedef enum Span { SPAN_GROUP, SPAN_PHASE, SPAN_RUN } Span;
 
+/* A group that begins by setting every element needs nothing from those before it. */
 static Span span_of(const Lowering *lowering, const Symbol *symbol)
 {
-    const Step *first = NULL;
+    const Step *first = NULL, *previous = NULL;
     Span span = SPAN_GROUP;
 
-    VEC_EACH (step, lowering->steps)
-        VEC_EACH (mention, (*step)->mentions)
-            if (mention->root == symbol) {
-                first = first ? first : *step;
-                span = (*step)->phase != first->phase   ? SPAN_RUN
-                       : (*step)->group != first->group ? SPAN_PHASE
-                                                        : SPAN_GROUP;
-            }
+    VEC_EACH (item, lowering->steps)
+        VEC_EACH (mention, (*item)->mentions) {
+            const Step *step = *item;
+            if (mention->root != symbol)
+                continue;
+            first = first ? first : step;
+            bool continues = previous && previous->group != step->group &&
+                             (!mention->writes || step->mask || step->test);
+            span = step->phase != first->phase ? SPAN_RUN : continues ? SPAN_PHASE : span;
+            previous = step;
+        }
     return span;
 }
 

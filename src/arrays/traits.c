@@ -115,6 +115,16 @@ bool expr_is_folded_inexactly(const Expr *expr)
     return !designator_root(expr) && rounds_repeatedly(expr) && !any_part(expr, is_array_variable);
 }
 
+bool expr_rounds_by(const Expr *expr, const Symbol *variable)
+{
+    if (!expr_mentions(expr, variable))
+        return false;
+    VEC_EACH (arg, expr->args)
+        if (expr_rounds_by(*arg, variable))
+            return true;
+    return rounds_repeatedly(expr) || expr->kind == EXPR_CALL;
+}
+
 static double cost_of_node(const Expr *expr)
 {
     switch (expr->kind) {

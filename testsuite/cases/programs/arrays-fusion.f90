@@ -28,6 +28,17 @@ program fusion
   end do
 ! expect: parallel
   b = sum(f, 3) - t
+  do q = 1, 3
+! expect: parallel
+    t = kept*w(q) + f(:, :, 4 - q)
+    f(:, :, q) = t*t
+  end do
+  call show(f, 3*n*m)
+  do q = 1, 3
+    t = kept**q
+    f(:, :, q) = t + f(:, :, q)
+  end do
+  call show(f, 3*n*m)
   print *, c, q
   call show(b, n*m)
   call show(kept, n*m)

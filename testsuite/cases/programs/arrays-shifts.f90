@@ -19,6 +19,12 @@ program shifts
 ! expect: parallel
     a = cshift(cshift(a, k, 1), -k, 2)*0.5d0 + b*0.25d0
 ! expect: parallel
+    a = cshift(cshift(a, k/3, 1), k, 2) + b
+! expect: parallel
+    b = eoshift(b, k/8, 1d0, 2)*0.5d0
+! expect: parallel
+    a = cshift(a, k, 2) - cshift(a, 1)*0.5d0
+! expect: parallel
     v = cshift(v, 9*k) + 0.5d0*eoshift(v, -k)
   end do
   call show(a, n*m)
