@@ -17,6 +17,12 @@ typedef struct ArrayRequest {
     int64_t min_work;
 } ArrayRequest;
 
+/* An assignment would give the array these extents, from 1, if it were not allocated. */
+typedef struct Allocation {
+    const Expr *array;
+    ExprList extents;
+} Allocation;
+
 typedef struct ArrayRun {
     const Stmt *first, *last;
     /* Of the generated loop. Its trace has an arena of its own, which holds the run too. */
@@ -28,6 +34,7 @@ typedef struct ArrayRun {
      * its reductions. Either may be NULL. */
     const Expr *condition;
     const Stmt *sequel;
+    VEC(Allocation) allocations;
     Symbol
         *positions[MAX_RANK]; /* the variables of the loops along each axis, which count from 1 */
     int strip;           /* how many positions of the cut axis a slice has; 0 for a single one */

@@ -100,19 +100,6 @@ Expr *shape_bound(Lowering *lowering, const Expr *array, int dimension, bool upp
     return inquiry(lowering, upper ? "ubound" : "lbound", array, dimension);
 }
 
-static double longest_dimension(const Lowering *lowering, const Expr *array, int dimension)
-{
-    const Symbol *symbol = array->symbol;
-    int64_t lower, upper, size = SIZE_UNKNOWN;
-
-    if (has_declared_bounds(symbol) && symbol_has_true_extent(symbol) &&
-        constant_bounds(symbol, dimension, &lower, &upper))
-        return (double)(upper - lower + 1);
-    if (symbol->kind == SYMBOL_VARIABLE && symbol->type->size > 0)
-        size = origins_greatest_size(lowering->request->analysis, symbol);
-    return size == SIZE_UNKNOWN ? INFINITY : (double)size / (double)symbol->type->size;
-}
-
 static AxisExtent *extent_of_dimension(Lowering *lowering, const Expr *array, int dimension,
                                        const Expr *range)
 {
@@ -126,7 +113,7 @@ static AxisExtent *extent_of_dimension(Lowering *lowering, const Expr *array, in
     return extent_of(lowering,
                      is_size ? inquiry(lowering, "size", array, dimension)
                              : count_of_range(lowering, ends[0], ends[1], parts[2]),
-                     longest_dimension(lowering, array, dimension));
+                     size_of_dimension(lowering->request->analysis, array->symbol, dimension));
 }
 
 const Expr *shape_ranked_part(const Expr *designator)

@@ -154,12 +154,34 @@ static void add_assignment(Lowering *lowering, const Stmt *stmt, const Space *sp
     lowering_add_store(lowering, step);
 }
 
+/* A whole array would pass its lower bounds on. */
+static void note_allocation(Lowering *lowering, const Stmt *stmt, const Space *space)
+{
+    const Expr *target = stmt->target, *value = stmt->value;
+    Allocation allocation = {.array = target};
+    bool counts_from_one = value->kind == EXPR_BINARY || value->kind == EXPR_ELEMENT ||
+                           expr_is_intrinsic(value, "cshift") ||
+                           expr_is_intrinsic(value, "eoshift") || reduction_is_known(value);
+
+    if (target->kind != EXPR_NAME || !target->symbol->allocatable || !value->rank ||
+        !counts_from_one || stmt->parent != lowering->run->first->parent)
+        return;
+    for (int axis = 0; axis < space->rank; axis++) {
+        if (expr_mentions(space->extents[axis]->expr, target->symbol))
+            return;
+        VEC_PUSH(lowering->maker.arena, &allocation.extents, space->extents[axis]->expr);
+    }
+    VEC_PUSH(lowering->maker.arena, &lowering->run->allocations, allocation);
+}
+
 static void lower_assignment(Lowering *lowering, const Stmt *stmt)
 {
     Space space = {0};
 
-    if (shape_of_assignment(lowering, stmt, &space) && shape_choose_cut(lowering, &space, false))
-        add_assignment(lowering, stmt, &space, NULL);
+    if (!shape_of_assignment(lowering, stmt, &space) || !shape_choose_cut(lowering, &space, false))
+        return;
+    note_allocation(lowering, stmt, &space);
+    add_assignment(lowering, stmt, &space, NULL);
 }
 
 static void lower_call(Lowering *lowering, const Stmt *stmt)

@@ -151,6 +151,9 @@ bool shape_choose_cut(Lowering *lowering, Space *space, bool keeps_order);
 const Expr *shape_ranked_part(const Expr *designator);
 Expr *shape_bound(Lowering *lowering, const Expr *array, int dimension, bool upper);
 
+/* sizes.c: the most elements that a dimension is expected to have; may be infinite. */
+double size_of_dimension(Analysis *analysis, const Symbol *array, int dimension);
+
 /* elements.c */
 /* The element of an expression at those positions; what it needs first is added before `step`. */
 Expr *element_of(Lowering *lowering, Step *step, const Expr *expr, const ExprList *positions);

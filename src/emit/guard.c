@@ -226,6 +226,22 @@ static void write_call(Guard *guard, const char *skip)
     lines_add(lines, "%s", skip);
 }
 
+/* The original statement finds the array as it would have made it. */
+static void allocate_target(Guard *guard, const Allocation *allocation)
+{
+    const Outline *outline = guard->generator->outline;
+    Printer *printer = &guard->host.printer;
+    const char *name = print_expr(printer, allocation->array), *extents = "";
+
+    VEC_EACH (extent, allocation->extents) {
+        const Value *value = trace_evaluate(outline->trace, *extent);
+        if (!outline_host_can_compute(outline, value))
+            return;
+        extents = comma_joined(printer->arena, extents, print_value(printer, value));
+    }
+    lines_add(printer->lines, "if (.not. allocated(%s)) allocate (%s(%s))", name, name, extents);
+}
+
 void write_guard(Generator *generator, Edits *edits, int label, Lines *declarations, Lines *lines)
 {
     const Outline *outline = generator->outline;
@@ -245,6 +261,8 @@ void write_guard(Generator *generator, Edits *edits, int label, Lines *declarati
         open_test(&guard, print_expr(&guard.host.printer, outline->run->condition));
     if (!outline->stands_alone)
         test_work(&guard);
+    for (int i = 0; outline->run && i < outline->run->allocations.count; i++)
+        allocate_target(&guard, &outline->run->allocations.items[i]);
     VEC_EACH (parameter, outline->parameters)
         if (parameter->reach == REACH_HOST)
             test_layout(&guard, parameter);

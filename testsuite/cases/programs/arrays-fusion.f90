@@ -79,6 +79,16 @@ program fusion
   if (n > m) v = -v
   if (n < m) v = v/v(2)
   call show(v, n)
+  block
+    real(8), allocatable :: made(:, :), copied(:, :)
+! expect: parallel
+    made = b*2
+    kept = made + a
+    print *, lbound(made), ubound(made)
+    copied = b
+    print *, lbound(copied), ubound(copied)
+    call show(kept, n*m)
+  end block
   call aliased(a, a, n, m)
   call aliased(a, kept, n, m)
   call show(a, n*m)
