@@ -43,13 +43,26 @@ static const Value *avoids_conflict(const LoopFacts *facts, const Access *write,
     return relation_avoidance(trace, facts_narrow(facts, meet));
 }
 
+/* Whether a condition that is fixed in the region lets only one of the two be made. */
+static bool exclude_each_other(Values *values, const Access *one, const Access *other)
+{
+    for (const Context *a = one->context; a; a = a->parent) {
+        const Value *opposite =
+            a->condition && !a->condition->depth ? value_not(values, a->condition) : NULL;
+        for (const Context *b = other->context; opposite && b; b = b->parent)
+            if (b->condition == opposite)
+                return true;
+    }
+    return false;
+}
+
 static bool pair_is_independent(LoopFacts *facts, const Access *write, const Access *other,
                                 int *budget)
 {
     Values *values = facts->trace->values;
     Test test = {TEST_ONCE, .object = write->object};
 
-    if (accesses_are_apart(write, other))
+    if (accesses_are_apart(write, other) || exclude_each_other(values, write, other))
         return true;
     const Value *stride = separating_stride(facts, write, other);
     if (stride && !stride->count)

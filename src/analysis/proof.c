@@ -98,6 +98,9 @@ bool facts_can_compare(const LoopFacts *facts, const Access *one, const Access *
 {
     bool all_affine = true;
 
+    /* Loops made from array statements keep unknown subscripts within known bounds. */
+    if (facts->loop->variable->root->generated)
+        return true;
     for (int d = 0; d < MIN(one->subscripts.count, other->subscripts.count); d++) {
         const Value *a = one->subscripts.items[d], *b = other->subscripts.items[d];
         bool affine = value_is_affine(a, 0) && value_is_affine(b, 0);

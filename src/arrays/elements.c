@@ -140,8 +140,10 @@ static void reduce_amount(Lowering *lowering, Shift *shift)
     }
     shift->amount = make_name(maker, make_local(maker, "shift", make_index_type()));
     if (shift->inside)
-        shift->definition = make_max(maker, make_difference(maker, make_index(maker, 0), extent),
-                                     make_min(maker, amount, extent));
+        shift->definition = make_intrinsic(
+            maker, "sign", amount->type,
+            make_min(maker, make_intrinsic(maker, "abs", amount->type, amount, NULL, NULL), extent),
+            amount, NULL);
     else
         shift->definition =
             make_difference(maker,

@@ -104,24 +104,32 @@ static void add_first_phase(const Sweep *sweep, Sequence body)
     nest_add_slice(sweep->lowering, &body, sweep->compute);
 }
 
+/* The position at that distance from the one whose turn it is. */
+static Expr *swept(const Sweep *sweep, Expr *turn, Expr *distance)
+{
+    const Maker *maker = &sweep->lowering->maker;
+    Expr *backward = make_difference(maker, make_sum(maker, sweep->first, sweep->last), turn);
+
+    return make_intrinsic(maker, "merge", turn->type, make_sum(maker, turn, distance),
+                          make_sum(maker, backward, distance),
+                          make_condition(maker, sweep->shift->amount, OP_GT, make_index(maker, 0)));
+}
+
 static void add_second_phase(const Sweep *sweep, Sequence body)
 {
     const Maker *maker = body.maker;
     const Shift *shift = sweep->shift;
     Expr *turn = make_name(maker, make_local(maker, "turn", make_index_type()));
-    Expr *backward = make_difference(maker, make_sum(maker, sweep->first, sweep->last), turn);
-    Expr *reads_ahead = make_condition(maker, shift->amount, OP_GT, make_index(maker, 0));
     Step direct = *sweep->compute;
 
     direct.target = sweep->store->target;
     body = sequence_loop(&body, turn->symbol, sweep->first, sweep->last);
     sequence_assign(&body, sweep->position->symbol,
-                    within_band(sweep, make_intrinsic(maker, "merge", turn->type, turn, backward,
-                                                      reads_ahead)));
+                    within_band(sweep, swept(sweep, turn, make_index(maker, 0))));
     body = sequence_open(&body, STMT_IF, needs_temporary(sweep));
     nest_add_slice(sweep->lowering, &body, sweep->store);
     body = sequence_otherwise(&body);
-    sequence_assign(&body, shift->position, within_band(sweep, source_of(sweep)));
+    sequence_assign(&body, shift->position, within_band(sweep, swept(sweep, turn, shift->amount)));
     if (shift->inside)
         sequence_assign(&body, shift->inside, make_constant(maker, make_logical_type(), true));
     nest_add_slice(sweep->lowering, &body, &direct);
