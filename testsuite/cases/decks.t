@@ -13,14 +13,14 @@ cat >commons.deck <<'END'
       INTEGER K
       REAL K
 END
-cat >main.f <<'END'
+cat >main.f <<'DECK'
 *DK MAIN
 *CA SIZES,BCS,BMACRO
       IW(2) = 3
       IW(3) = N
       PRINT '(I0)', LCOLS(1) * LROWS(1)
       END
-END
+DECK
 
 ok "a deck builds" "$KAPOK" --deck-library=commons.deck gfortran main.f
 is "with its own and the shipped common decks" "$(./a.out)" 30
