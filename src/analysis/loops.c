@@ -141,25 +141,63 @@ static void note_inductions(Walk *walk, const Visit *visit, const ReplacementLis
     }
 }
 
-/* Gives closed forms to counters with a fixed step. Returns their final values, by position. */
+/* 0 + 1 + ... + (count - 1), written so that counts which differ by a constant share an atom. */
+static const Value *triangle(Values *values, const Value *count)
+{
+    int64_t more = count->constant;
+    const Value *rest = value_offset(values, count, -more), *two = value_constant(values, 2);
+    const Value *product = value_multiply(values, rest, value_offset(values, rest, -1));
+    const Value *corner =
+        value_multiply(values, value_constant(values, more), value_constant(values, more - 1));
+
+    return value_add(values,
+                     value_add(values, value_quotient(values, product, two),
+                               value_quotient(values, corner, two)),
+                     value_scale(values, rest, more));
+}
+
+/* The sum of a step over the iterations before `index`; NULL unless the step is fixed or, in an
+ * inner loop, linear in the index. */
+static const Value *sum_of_steps(Values *values, const Loop *loop, const Value *step,
+                                 const Value *index)
+{
+    const Value *fixed;
+    const Value *slope = value_divide(values, step, value_of_atom(values, loop->index), &fixed);
+    if (fixed->depth >= loop->depth || slope->count || (slope->constant && !loop->parent))
+        return NULL;
+    const Value *sum = value_multiply(values, fixed, value_subtract(values, index, loop->low));
+    if (!slope->constant)
+        return sum;
+    return value_add(values, sum,
+                     value_multiply(values, slope,
+                                    value_subtract(values, triangle(values, index),
+                                                   triangle(values, loop->low))));
+}
+
+/* Gives closed forms to counters where it can. Returns their final values, by position. */
 static const Value **solve_inductions(Walk *walk, Visit *visit)
 {
     Values *values = walk->values;
     const Loop *loop = visit->loop;
     const Value **finals = ARENA_ARRAY(walk->arena, const Value *, visit->carried.count);
-    const Value *done = value_subtract(values, value_of_atom(values, loop->index), loop->low);
+
     const Value *trips = loop->leaves_early ? NULL : loop_trips(values, loop);
     ReplacementList solved = {0};
 
     for (int i = 0; i < visit->carried.count; i++) {
         const Value *step = step_of(walk, visit, i);
-        if (!step || step->depth >= loop->depth)
+        const Value *risen =
+            step ? sum_of_steps(values, loop, step, value_of_atom(values, loop->index)) : NULL;
+        if (!risen)
             continue;
         const Value *start = value_before(walk, visit, loop->site->written.items[i]);
         VEC_PUSH(walk->arena, &solved,
                  ((Replacement){value_lone_atom(visit->carried.items[i]),
-                                value_add(values, start, value_multiply(values, step, done))}));
-        finals[i] = trips ? value_add(values, start, value_multiply(values, step, trips)) : NULL;
+                                value_add(values, start, risen)}));
+        finals[i] =
+            trips ? value_add(values, start,
+                              sum_of_steps(values, loop, step, value_add(values, loop->low, trips)))
+                  : NULL;
     }
     if (solved.count)
         replace_recorded(walk, visit, solved.items, solved.count);

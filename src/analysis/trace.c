@@ -246,6 +246,9 @@ const Value *loop_trips(Values *values, const Loop *loop)
     if (!loop->high)
         return NULL;
     const Value *span = value_subtract(values, loop->high, loop->low);
+    const Value *least = span->depth ? value_range(values, span, 0).low : NULL;
+    if (least && !least->count && least->constant >= -1)
+        return value_offset(values, span, 1);
     return value_max(values, value_offset(values, span, 1), value_constant(values, 0));
 }
 
