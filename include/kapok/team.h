@@ -92,6 +92,7 @@ typedef enum KapokManner {
     /* The last argument is a second kernel, which runs the first iteration and reports its reads
      * and writes. Unless those show that private copies are right, one thread runs the rest. */
     KAPOK_REHEARSED = 32,
+    KAPOK_MUST_RUN = 256, /* the user's own loops cannot take over: a failure ends the program */
 } KapokManner;
 
 typedef struct KapokJob {

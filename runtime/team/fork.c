@@ -6,6 +6,8 @@
 #include <omp.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
     WORK_OF_PIECE = 12000,
@@ -339,6 +341,10 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
         job->done = 0;
     else
         job->done = job->manner & KAPOK_DIRECTS ? direct(&fork) : run(&fork);
+    if (!job->done && job->manner & KAPOK_MUST_RUN) {
+        fputs("kapok: no memory for the temporaries of a loop nest\n", stderr);
+        exit(EXIT_FAILURE);
+    }
 }
 SECOND_NAME(kapok_fork_);
 

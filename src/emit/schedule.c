@@ -318,7 +318,6 @@ static const char *write_table(Writer *writer, const Handover *handover, int *co
     return actuals;
 }
 
-/* The user's own loops cannot take over any more, so a lack of memory ends the program. */
 static void write_fork(Writer *writer, const Step *step, const char *count, const char *work)
 {
     const Generator *generator = writer->scribe.generator;
@@ -334,13 +333,12 @@ static void write_fork(Writer *writer, const Step *step, const char *count, cons
     lines_add(writer->lines, "kapok_state(:%d) = [%s]", handover.integers.count,
               joined(writer->arena, &handover.integers));
     lines_add(writer->lines, "kapok_job = [%d_8, %s, %d_8, 0_8]",
-              generator->outline->min_work ? 0 : KAPOK_EAGER, work, arguments);
+              KAPOK_MUST_RUN | (generator->outline->min_work ? 0 : KAPOK_EAGER), work, arguments);
     lines_add(writer->lines, "call %s(kapok_job, %s, kapok_pieces)",
               generator_runtime_name(generator, "tasks"), count);
     lines_add(writer->lines, "kapok_run => %s", generator_runtime_name(generator, "fork"));
     lines_add(writer->lines, "call kapok_run(%s, kapok_job, kapok_pieces, kapok_table, %s)", kernel,
               actuals);
-    lines_add(writer->lines, "if (kapok_job(4) == 0) error stop 'Kapok: out of memory'");
 }
 
 static void write_waves(Writer *writer, const Step *step)

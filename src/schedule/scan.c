@@ -118,14 +118,23 @@ static bool splits_cleanly(const Part *part, const Loop *loop, Linear *pivot)
     return true;
 }
 
+/* A scan keeps one copy of such an array, so its iterations meet after all. */
+static bool reuses_scratch(const Part *part, ActionSet run, const Loop *loop)
+{
+    VEC_EACH (datum, part->nest->data)
+        if ((*datum)->rank && (*datum)->scope == loop && (*datum)->users & run)
+            return true;
+    return false;
+}
+
 /* An innermost loop that one iteration alone keeps from being a vector loop is split there. */
 static void add_run(Step *step, const Part *part, const Action *first)
 {
     Arena *arena = part->scheduler->arena;
     const Loop *loop = first->loops[first->depth - 1];
     ActionSet run = nest_run(part->nest, part->actions, first);
-    bool innermost =
-        run == nest_inside(part->nest, part->actions, loop) && first->depth > part->fixed;
+    bool innermost = run == nest_inside(part->nest, part->actions, loop) &&
+                     first->depth > part->fixed && !reuses_scratch(part, run, loop);
     bool carries = carries_within(part, loop, NULL);
     Linear pivot;
     int split = innermost && carries && splits_cleanly(part, loop, &pivot);
