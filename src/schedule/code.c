@@ -97,7 +97,8 @@ static const char *convert_expr(Converter *converter, __isl_take isl_ast_expr *e
 
     if (type == isl_ast_expr_id) {
         text = take_name(converter, isl_ast_expr_id_get_id(expr));
-        converter->times |= time_of(text) < 0 ? 0 : 1U << time_of(text);
+        int time = time_of(text);
+        converter->times |= time < 0 ? 0 : 1U << time;
     } else if (type == isl_ast_expr_int) {
         isl_val *value = isl_ast_expr_int_get_val(expr);
         long number = isl_val_get_num_si(value);
@@ -271,17 +272,18 @@ static __isl_give isl_schedule *tree_for(Converter *converter, NumberList number
 
     if (time == MAX_TIME) {
         converter->scheduler->failed |= numbers.count != 1;
-        return leaf_for(converter, numbers.items[0]);
+        return numbers.count ? leaf_for(converter, numbers.items[0]) : NULL;
     }
     VEC_EACH (number, numbers) {
         if (!linear_is_constant(time_at(converter, *number, time)))
             return band_for(converter, numbers, time, depth);
         least = MIN(least, time_at(converter, *number, time)->constant);
     }
-    VEC_EACH (number, numbers)
-        VEC_PUSH(converter->arena,
-                 time_at(converter, *number, time)->constant == least ? &earliest : &later,
-                 *number);
+    VEC_EACH (number, numbers) {
+        NumberList *list =
+            time_at(converter, *number, time)->constant == least ? &earliest : &later;
+        VEC_PUSH(converter->arena, list, *number);
+    }
     isl_schedule *first = tree_for(converter, earliest, time + 1, depth);
     return later.count ? isl_schedule_sequence(first, tree_for(converter, later, time, depth))
                        : first;

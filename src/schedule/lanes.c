@@ -2,7 +2,7 @@
  * turns a stride into a vector, and overlaps the latencies of recurrences and ordered sums. */
 #include "schedule/steps.h"
 
-enum { NARROW = 8, SHORT_LOOP = 12, LONGEST_LATENCY = 30 };
+enum { NARROW = 8, FEWEST_LANES = 4, SHORT_LOOP = 12, LONGEST_LATENCY = 30 };
 
 typedef enum Stride { STRIDE_NONE, STRIDE_UNIT, STRIDE_LONG } Stride;
 
@@ -140,6 +140,17 @@ static Step *scan_narrow(const Part *part, const Axis *axis, int window)
                        scan_lanes(full, axis, window), scan_in_order(part));
 }
 
+/* A vector loop of a few iterations costs more than it saves. */
+static Step *scan_wide(const Part *part, const Axis *axis, int window)
+{
+    Arena *arena = part->scheduler->arena;
+    Range lanes = {linear_parameter_name(arena, 2 * window),
+                   linear_parameter_name(arena, 2 * window + 1)};
+
+    return step_choice(part, range_reaches(arena, lanes, FEWEST_LANES),
+                       scan_lanes(part, axis, window), scan_in_order(part));
+}
+
 static bool has_scratch_arrays(const Part *part)
 {
     VEC_EACH (datum, part->nest->data)
@@ -158,7 +169,7 @@ static Step *serial_lanes(const Part *part, const Axis *axis, bool narrow)
     if (!step)
         return NULL;
     int window = step->strips.window;
-    step_add(step, narrow ? scan_narrow(inner, axis, window) : scan_lanes(inner, axis, window));
+    step_add(step, narrow ? scan_narrow(inner, axis, window) : scan_wide(inner, axis, window));
     step->changes |= narrow ? CHANGE_LANES : CHANGE_INTERCHANGED;
     return step;
 }
@@ -172,7 +183,12 @@ static Step *make_lanes(const Part *part, const Axis *axis, bool narrow)
         narrow ? (Width){NARROW, WIDTH_UNLIMITED, MOST_TASKS, 2 * NARROW}
                : (Width){scheduler_size(part->scheduler, 8, 7), WIDTH_UNLIMITED, MOST_TASKS,
                          scheduler_size(part->scheduler, has_scratch_arrays(part) ? 32 : 512, 7)};
-    Step *step = step_along(part, STEP_TASKS, axis, width, &inner);
+    Axis outer = part_outer_axis(part);
+    bool shares_outer =
+        axis->levels[part_deepest(part)->id] > part->fixed && part_is_parallel(part, &outer);
+    Step *step = shares_outer ? step_along(part, STEP_TASKS, &outer,
+                                           (Width){1, WIDTH_UNLIMITED, MOST_TASKS, 2}, &inner)
+                              : step_along(part, STEP_TASKS, axis, width, &inner);
     Step *lanes = step ? serial_lanes(inner, axis, narrow) : NULL;
 
     if (lanes)

@@ -397,6 +397,15 @@ const Loop *part_outer_loop(const Part *part)
     return nest_inside(part->nest, part->actions, loop) == part->actions ? loop : NULL;
 }
 
+Axis part_outer_axis(const Part *part)
+{
+    Axis axis = {0};
+
+    ACTION_EACH (action, part->nest, part->actions)
+        axis.levels[action->id] = part->fixed;
+    return axis;
+}
+
 /* The level of `other` whose index stands where that of `level` does in a subscript of `action`. */
 static int matching_level(const Action *action, int level, const Action *other)
 {

@@ -80,6 +80,8 @@ const Mention *part_result(const Part *part, const Action *action);
 /* The outermost loop that is not fixed, if all actions are inside it; else NULL. */
 const Loop *part_outer_loop(const Part *part);
 
+/* Of a part that has an outer loop. */
+Axis part_outer_axis(const Part *part);
 /* Extends a loop of one action to the others, by the subscripts that they have in common. */
 bool part_find_axis(const Part *part, const Action *action, int level, Axis *axis);
 const Linear *axis_coordinates(const Part *part, const Axis *axis);

@@ -14,18 +14,9 @@ static Step *wrap(Step *step, Step *child)
     return step;
 }
 
-static Axis outer_axis(const Part *part)
-{
-    Axis axis = {0};
-
-    ACTION_EACH (action, part->nest, part->actions)
-        axis.levels[action->id] = part->fixed;
-    return axis;
-}
-
 static bool outer_is_parallel(const Part *part)
 {
-    Axis axis = outer_axis(part);
+    Axis axis = part_outer_axis(part);
 
     return part_is_parallel(part, &axis);
 }
@@ -33,7 +24,7 @@ static bool outer_is_parallel(const Part *part)
 /* Runs the outer loop as it is, in tasks if it is parallel, and plans one iteration by `plan`. */
 static Step *within_outer_loop(const Part *part, Step *(*plan)(const Part *))
 {
-    Axis axis = outer_axis(part);
+    Axis axis = part_outer_axis(part);
     Part *inner;
 
     if (!part->in_task && outer_is_parallel(part)) {
@@ -78,7 +69,7 @@ Step *strategy_plain(const Part *part)
     if (!part_outer_loop(part)) {
         step = one_by_one(part, strategy_plain);
     } else if (outer_is_parallel(part)) {
-        Axis axis = outer_axis(part);
+        Axis axis = part_outer_axis(part);
         step = share_along(part, &axis, open_depth(part) == 1);
     } else if (open_depth(part) > 1) {
         step = within_outer_loop(part, strategy_plain);

@@ -5,6 +5,7 @@ program main
   integer :: which, n, seed = 1
   external dots
   external rows
+  external filter
   external both_ways
   external lines
   external paths
@@ -16,6 +17,7 @@ program main
     allocate (a(n, n), b(n, n), c(n, n))
     call try(dots)
     call try(rows)
+    call try(filter)
     call try(both_ways)
     call try(lines)
     call try(paths)
@@ -80,6 +82,22 @@ subroutine rows(n, a, b, c)
   do i = 1, n
     do j = 2, n
       c(i, j) = c(i, j - 1)*a(i, j) + b(i, j)
+    end do
+  end do
+end subroutine
+
+subroutine filter(n, a, b, c)
+  implicit real(8) (a-h, o-z)
+  dimension a(n, n), b(n, n), c(n, n)
+  m = n/3
+! schedule: interchange
+  do j = 1, n
+    do i = 1, n - m
+      s = 0
+      do k = 1, m
+        s = s + b(k, 1)*a(i + k, j)
+      end do
+      c(i, j) = s
     end do
   end do
 end subroutine
