@@ -338,7 +338,8 @@ Step *product_share(const Part *part, const Action *first, Part **inner)
     Product product;
     Axis axis;
 
-    match(part->nest, nest_run(part->nest, part->actions, first), &product);
+    if (!match(part->nest, nest_run(part->nest, part->actions, first), &product))
+        return NULL;
     choose_tile(part->scheduler->target, &product);
     for (int side = SIDE_COLUMN; side >= SIDE_ROW; side--) {
         int level = product.levels[side], tile = product.tile[side];
