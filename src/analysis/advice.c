@@ -182,6 +182,7 @@ static void consider(Arena *arena, Advice *advice, const Stmt *stmt, Saying says
 Advice advice_for_loop(Arena *arena, const Unit *unit, const Stmt *loop)
 {
     Advice advice = {0};
+    bool has_unknown = false;
 
     for (int index = 0; loop->source && index <= loop->last_index; index++) {
         const Stmt *stmt = unit->statements.items[index];
@@ -189,9 +190,14 @@ Advice advice_for_loop(Arena *arena, const Unit *unit, const Stmt *loop)
             stmt->kind == STMT_DIRECTIVE ? meaning_of(stmt->directive) : NULL;
         if (meaning && speaks_of(unit, stmt, meaning->says, loop))
             consider(arena, &advice, stmt, meaning->says);
+        /* Such as a misspelt list, or Cray's GUARD. */
+        if (index > loop->index && advice.parallel && stmt->kind == STMT_DIRECTIVE &&
+            stmt->directive->unknown &&
+            stmt->directive->dialect == advice.parallel->directive->dialect)
+            has_unknown = true;
     }
     /* A list that cannot be read may have named what makes the promise true. */
-    if (advice.faulty)
+    if (advice.faulty || has_unknown)
         advice.parallel = advice.calls = NULL;
     return advice;
 }

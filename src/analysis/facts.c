@@ -2,6 +2,7 @@
 #include "analysis/facts.h"
 
 #include "analysis/reduction.h"
+#include "syntax/directive.h"
 
 /* An ordered sum pays if each term takes this many additions to compute. */
 enum { LEAST_COST_OF_TERM = 14, USUAL_TRIPS = 50 };
@@ -152,12 +153,18 @@ static bool is_private(LoopFacts *facts, Variable *variable, Blocker *blocker)
     return false;
 }
 
-/* The directive that says that no two iterations meet in the object, or NULL. */
+/* The directive that says that no two iterations meet in the object, or NULL. Outside CSRD$, work
+ * space that no list names may have been private by AUTOSCOPE, TASKCOMMON or a linker's flag. */
 static const Stmt *voucher_for(const LoopFacts *facts, const Object *object)
 {
     const Claim *claim = claim_for(facts, object, CLAIM_INDEPENDENT);
+    const Stmt *parallel = facts->advice.parallel;
 
-    return facts->advice.parallel || !claim ? facts->advice.parallel : claim->directive;
+    if (parallel &&
+        (parallel->directive->dialect == DIALECT_CSRD || object_is_scalar(object) ||
+         claim_for(facts, object, CLAIM_PRIVATE) || !object_looks_like_scratch(facts, object)))
+        return parallel;
+    return claim ? claim->directive : NULL;
 }
 
 /* The directive that makes a test needless: IP(I + c) differs for each I if IP is a permutation. */

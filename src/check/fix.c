@@ -13,12 +13,13 @@ typedef struct Mending {
     const char **inserted; /* before each byte, and at the end */
 } Mending;
 
-static const char *line_start(const SourceFile *source, int line)
+/* Of one of the statement's lines, in the saved text. */
+static const char *line_start(const SourceFile *source, const SourceStatement *statement, int line)
 {
-    Extent content = source_content(source->saved, source->saved_length);
-    const char *at = content.begin;
+    const char *at = source->saved + statement->origin.saved_begin;
 
-    for (; line > 1 && at < content.end; at++)
+    for (; line > statement->origin.position.line && at < source->saved + source->saved_length;
+         at++)
         line -= *at == '\n' || (*at == '\r' && at[1] != '\n');
     return at;
 }
@@ -27,7 +28,7 @@ static const char *line_start(const SourceFile *source, int line)
 static int saved_offset(const SourceFile *source, const SourceStatement *statement, int offset)
 {
     Position position = source_position(statement, offset);
-    const char *line = line_start(source, position.line);
+    const char *line = line_start(source, statement, position.line);
 
     if (!g_str_equal(position.file, source->path) || position.column < 1 ||
         (size_t)position.column > strcspn(line, "\r\n") ||
@@ -41,7 +42,8 @@ static bool can_make(const Fix *fix)
     const SourceFile *source = fix->unit->tree->source;
     const SourceStatement *statement = fix->directive->source;
 
-    if (!source->saved || source->needs_expansion || statement->origin.included)
+    if (!source->saved || source->needs_expansion || statement->origin.included ||
+        !statement->origin.in_saved)
         return false;
     for (int offset = 0; offset < statement->length; offset++)
         if (!g_ascii_isspace(statement->text[offset]) &&
@@ -125,7 +127,7 @@ static void drop_moved_items(const Mending *mending, const SourceStatement *stat
 
 static const char *continuation(Arena *arena, const SourceFile *source, const Stmt *directive)
 {
-    const char *line = line_start(source, stmt_position(directive).line);
+    const char *line = line_start(source, directive->source, stmt_position(directive).line);
     const char *ending = line + strcspn(line, "\r\n");
     const char *newline = *ending != '\r' ? "\n" : ending[1] == '\n' ? "\r\n" : "\r";
     Dialect dialect = directive->directive->dialect;

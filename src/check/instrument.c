@@ -89,13 +89,20 @@ static bool calls_nothing(Instrumenter *work, const Expr *expr)
     return true;
 }
 
-static bool is_assigned_in(const Instrumenter *work, const Stmt *loop, const Symbol *symbol)
+/* The last statement inside the loop that may change the variable, or NULL. */
+static const Stmt *last_change(const Instrumenter *work, const Stmt *loop, const Symbol *symbol)
 {
-    for (int index = loop->index + 1; index <= loop->last_index; index++)
+    for (int index = loop->last_index; symbol && index > loop->index; index--)
         VEC_EACH (reference, *references_at(work->analysis, work->printer.unit, index))
-            if (reference->symbol == symbol && !reference->call && reference->use & USE_WRITE)
-                return true;
-    return false;
+            if (reference->symbol == symbol && reference_use(work->analysis, reference) & USE_WRITE)
+                return statement_at(work, index);
+    return NULL;
+}
+
+static bool can_test_after(const Instrumenter *work, const Stmt *stmt)
+{
+    return can_edit(work, stmt) && can_hold_calls(stmt) && !is_action_of_if(stmt) &&
+           !ends_loop(stmt);
 }
 
 /* Relations and ranges */
@@ -127,24 +134,26 @@ static void add_test(Instrumenter *work, Lines *lines, const Claim *claim, const
     lines_close(lines, "end if");
 }
 
-/* What speaks of variables that the loop sets is tested where it stands. */
+/* It is tested once the iteration has set all that it speaks of. */
 static void test_relation(Instrumenter *work, const Stmt *loop, const Claim *claim)
 {
     ReferenceList operands = {0};
-    bool varies = false;
+    const Stmt *place = loop;
 
     if (!expr_is_resolved(claim->expr) || claim->expr->rank)
         return;
     expr_references(work->printer.arena, claim->expr, &operands);
-    VEC_EACH (operand, operands)
-        varies |= is_assigned_in(work, loop, operand->symbol);
-    const Stmt *place = varies ? claim->directive : loop;
-    if (stmt_contains(loop, place) && can_edit(work, place) && can_hold_calls(place))
+    VEC_EACH (operand, operands) {
+        const Stmt *change = last_change(work, loop, operand->symbol);
+        place = change && change->index > place->index ? change : place;
+    }
+    place = is_action_of_if(place) ? place->parent : place;
+    if (can_test_after(work, place))
         add_test(work, lines_at(work, work->after, place), claim,
                  print_expr(&work->printer, claim->expr), &operands);
 }
 
-/* A variable that the loop assigns is tested after each assignment. */
+/* A variable that the loop assigns is tested after each assignment, and after its last change. */
 static void test_range(Instrumenter *work, const Stmt *loop, const Claim *claim)
 {
     Printer *printer = &work->printer;
@@ -161,12 +170,13 @@ static void test_range(Instrumenter *work, const Stmt *loop, const Claim *claim)
     const char *condition =
         arena_printf(printer->arena, "%s >= %s .and. %s <= %s", subject,
                      print_expr(printer, parts[1]), subject, print_expr(printer, parts[2]));
-    bool assigned = is_assigned_in(work, loop, designator_root(parts[0]));
-    for (int index = loop->index; index <= (assigned ? loop->last_index : loop->index); index++) {
+    const Stmt *last = last_change(work, loop, designator_root(parts[0]));
+    for (int index = last ? loop->index + 1 : loop->index; index <= (last ? last : loop)->index;
+         index++) {
         const Stmt *stmt = statement_at(work, index);
         const Expr *set = stmt->kind == STMT_DO ? stmt->value->base : stmt->target;
-        if ((!assigned || (set && exprs_are_same(set, parts[0]))) && can_edit(work, stmt) &&
-            can_hold_calls(stmt) && !is_action_of_if(stmt) && !ends_loop(stmt))
+        if ((!last || stmt == last || (set && exprs_are_same(set, parts[0]))) &&
+            can_test_after(work, stmt))
             add_test(work, lines_at(work, work->after, stmt), claim, condition, &operands);
     }
 }
@@ -219,7 +229,7 @@ static Watching watching_of(Instrumenter *work, const LoopFacts *facts, const St
         (!(advice->parallel || advice_claim(advice, CLAIM_INDEPENDENT, symbol)) ||
          (variable ? variable->category != CLASS_CARRIED : !symbol->rank && !is_private)))
         return WATCH_NOTHING;
-    if (advice_claim(advice, CLAIM_REDUCTION, symbol) || !is_assigned_in(work, loop, symbol))
+    if (advice_claim(advice, CLAIM_REDUCTION, symbol) || !last_change(work, loop, symbol))
         return WATCH_NOTHING;
     if (variable && symbol->rank && !is_private)
         return WATCH_SHARED;

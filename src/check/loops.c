@@ -265,8 +265,9 @@ static void check_private(const Review *review, const Object *object, const Clai
             check_report(review->checker, "loop-private-carried", SEVERITY_ERROR,
                          access_position(first), "%s is private, so it has no value here", name);
         check_note(review->checker, finding, claim_position(claim), "it is made private here");
-    } else if (object->written && object_is_scalar(object) && !object->root->is_static &&
-               claim->expr->kind == EXPR_NAME &&
+    } else if (object->written && object_is_scalar(object) &&
+               (!object->root->is_static || review->unit->kind == UNIT_PROGRAM) &&
+               !object->root->storage && claim->expr->kind == EXPR_NAME &&
                !advice_claim(advice, CLAIM_LAST_VALUE, object->root) &&
                !directive_clause(claim->directive->directive, "savelast") &&
                !symbol_may_have_alias(object->root) && !object->root->dummy &&
@@ -361,6 +362,19 @@ static void check_vector_order(const Review *review, const Object *object)
                "this directive says that it can");
 }
 
+static bool is_in_task_common(const Symbol *symbol)
+{
+    for (int i = 0; symbol->storage && i < symbol->unit->statements.count; i++) {
+        const Directive *directive = symbol->unit->statements.items[i]->directive;
+        if (!directive || !directive_is(directive, DIALECT_SUN, "taskcommon"))
+            continue;
+        VEC_EACH (item, directive->clauses.items[0].items)
+            if ((*item)->name == symbol->storage->name)
+                return true;
+    }
+    return false;
+}
+
 static void check_object(const Review *review, const Object *object)
 {
     const Advice *advice = review->advice;
@@ -373,7 +387,7 @@ static void check_object(const Review *review, const Object *object)
         check_reduction(review, object, reduction);
     else if (private)
         check_private(review, object, private);
-    else if (!object->written)
+    else if (!object->written || is_in_task_common(object->root))
         return;
     else if (last && last->directive->directive->dialect != DIALECT_CSRD)
         report_dependence(review, object, PAIRS_FLOWING, "loop-private-carried", last->directive);

@@ -80,6 +80,19 @@ C$DOACROSS IF(N .LT. 0)
       DO 30 I = 1, N
         A(NINT(IX(I))) = A(NINT(JX(I))) + 3
    30 CONTINUE
+CMIC$ DO ALL SHARED(A,IX,JX) PRIVATE(I)
+! expect: serial
+      DO 33 I = 1, N
+CMIC$ GUARD
+        A(NINT(IX(I))) = A(NINT(JX(I))) + 4
+CMIC$ END GUARD
+   33 CONTINUE
+CMIC$ DO ALL AUTOSCOPE
+! expect: serial
+      DO 36 I = 1, N
+        A(NINT(JX(1))) = I
+        B(I) = A(NINT(IX(2)))
+   36 CONTINUE
 C$PAR DOSERIAL
 ! expect: serial
       DO 40 I = 1, N
