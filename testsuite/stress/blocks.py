@@ -67,7 +67,7 @@ def branch(ctx: Context) -> list[Stmt]:
     body = block(taken, 1, 2)
     if len(body) == 1 and not body[0].end and "=" in body[0].text.split(" (")[0]:
         if ctx.dice.chance(0.5):
-            return [Stmt(f"if ({test}) {body[0].text}")]
+            return [Stmt(f"if ({test}) {body[0].text}", arguments=body[0].arguments)]
     if ctx.dice.chance(0.4):
         body.append(Stmt(ctx.dice.choice(("else", "else", f"else if ({condition(ctx)}) then"))))
         body += block(other, 1, 2)

@@ -22,11 +22,11 @@ class Failure:
 
     def signature(self) -> str:
         """What stays the same while a program shrinks."""
-        if self.kind != "rejected":
+        if self.kind not in ("rejected", "invalid"):
             return self.kind
         lines = self.detail.splitlines()
         line = next((line for line in lines if re.search("rror|ssert", line)), lines[0])
-        return re.sub(r"\S*\d\S*|‘.*?’|'.*?'", "_", line)
+        return f"{self.kind}: " + re.sub(r"\S*\d\S*|‘.*?’|'.*?'", "_", line)
 
 
 def first_difference(wanted: list[str], got: list[str]) -> tuple[str, str] | None:
