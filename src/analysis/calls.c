@@ -80,10 +80,10 @@ static bool open_element(Walk *walk, Binding *binding)
         Selector selector = actual->selectors.items[i];
         if (i >= start) {
             selector.step = value_constant(walk->values, 1);
-            VEC_PUSH(walk->arena, &binding->extents,
-                     start ? NULL : selector_extent(walk, &whole.selectors.items[i]));
+            const Selector *all = i < whole.selectors.count ? &whole.selectors.items[i] : NULL;
+            VEC_PUSH(walk->arena, &binding->extents, all ? selector_extent(walk, all) : NULL);
             binding->from_element |=
-                i < actual->selectors.count - 1 && selector.first != whole.selectors.items[i].first;
+                all && i < actual->selectors.count - 1 && selector.first != all->first;
         }
         VEC_PUSH(walk->arena, &open.selectors, selector);
     }

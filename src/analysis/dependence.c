@@ -337,6 +337,8 @@ static bool is_independent_past_headers(LoopFacts *facts, const Object *object)
 
 bool dependence_is_absent(LoopFacts *facts, const Object *object, Blocker *blocker)
 {
+    if (!object->accesses.count)
+        return true;
     const Access *first = object->accesses.items[0];
     int known = facts->tests.count;
 

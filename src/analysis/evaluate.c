@@ -16,7 +16,7 @@ static const Value *unknown(Walk *walk, const Expr *expr)
 
 static bool is_integer(const Expr *expr)
 {
-    return expr->type->base == TYPE_INTEGER;
+    return expr->type && expr->type->base == TYPE_INTEGER;
 }
 
 static const Value *applied(Walk *walk, const Expr *expr, const char *tag, ValueList args)

@@ -307,9 +307,7 @@ static void describe(const LoopFacts *facts, Blocker *blocker)
     const char *how = blocker->proven ? "is" : "may be";
 
     if (!blocker->source) {
-        blocker->source = object->accesses.items[0];
-        blocker->reason = arena_printf(arena, "%s, used at %s, cannot be copied for each thread",
-                                       name, at_line(arena, blocker->source));
+        blocker->reason = arena_printf(arena, "%s cannot be copied for each thread", name);
     } else if (facts->variables[object->id].reduction) {
         blocker->reason = arena_printf(
             arena, "%s is a floating-point %s (%s): another order would round differently", name,
@@ -390,11 +388,12 @@ static void classify(LoopFacts *facts, Variable *variable)
         add_blocker(facts, blocker);
         return;
     }
-    if (can_prove_class(facts, variable, &blocker))
-        return;
+    bool classified = can_prove_class(facts, variable, &blocker);
     blocker.object = object;
-    if (!can_trust_class(facts, variable, &blocker))
+    if (!classified && !can_trust_class(facts, variable, &blocker))
         give_up_on(facts, variable, blocker);
+    else if (variable->category != CLASS_REDUCTION && variable->category != CLASS_ORDERED_SUM)
+        variable->reduction = REDUCE_NONE;
 }
 
 static bool goes_on(const LoopFacts *facts)

@@ -95,9 +95,11 @@ static bool suits_pipeline(const LoopFacts *facts, const Stmt *turn)
 {
     double before = 0;
 
+    if (!turn)
+        return false;
+
     VEC_EACH (child, facts->loop->children) {
-        const Stmt *stmt =
-            turn && (*child)->stmt ? in_body(facts, (*child)->call, (*child)->stmt) : NULL;
+        const Stmt *stmt = (*child)->stmt ? in_body(facts, (*child)->call, (*child)->stmt) : NULL;
         before += stmt && stmt->index < turn->index ? facts_usual_cost(facts, *child) : 0;
     }
     return before > 0 && before >= LEAST_SHARE_BEFORE_TURN * facts_usual_cost(facts, facts->loop) &&

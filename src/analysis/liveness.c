@@ -212,8 +212,9 @@ static bool is_read_after_return(const Search *search)
 static bool search_from(const Search *search, const NodeList *starts)
 {
     const FlowGraph *graph = flow_graph_of(search->analysis, search->unit);
-    g_autofree bool *seen = g_new0(bool, graph->exit + 1);
-    g_autofree bool *harmless = g_new0(bool, graph->exit + 1);
+    g_autoptr(GArray) marks =
+        g_array_set_size(g_array_new(false, true, sizeof(bool)), 2 * (graph->exit + 1));
+    bool *seen = &g_array_index(marks, bool, 0), *harmless = seen + graph->exit + 1;
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
 
     if (summary_of(search->analysis, search->unit)->acts_unseen &&

@@ -169,9 +169,10 @@ static const Value *extent_of(Walk *walk, const Binding *binding, int d)
 }
 
 /* A subscript that isl cannot follow is at least known to keep within the dummy's bounds. */
-static void confine(Walk *walk, const Binding *binding, int d, Element *element)
+static void confine(Walk *walk, const Binding *binding, int d, const Value *offset,
+                    Element *element)
 {
-    const Value *subscript = element->subscripts.items[d];
+    const Value *subscript = value_add(walk->values, binding->lower[d], offset);
     bool trusted = d < binding->rank - 1 || symbol_has_true_extent(binding->symbol);
 
     if (value_is_affine(subscript, 0) || !trusted || element->reshaped >> d & 1)
@@ -198,7 +199,7 @@ static unsigned reshape(Walk *walk, const Binding *binding, const Value **offset
             linear = value_multiply(values, linear, extent_of(walk, binding, d));
         linear = value_add(values, linear, offsets[d]);
         if (kept < rank - 1)
-            confine(walk, binding, d, element);
+            confine(walk, binding, d, offsets[d], element);
     }
     strides[kept] = value_constant(values, 1);
     for (int d = kept + 1; d < rank; d++)
@@ -239,8 +240,9 @@ static void map_to_actual(Walk *walk, const Binding *binding, Element *element)
         }
         VEC_PUSH(walk->arena, &mapped.subscripts, subscript);
     }
-    for (int d = binding->rank; known && d < element->subscripts.count; d++)
-        VEC_PUSH(walk->arena, &mapped.subscripts, element->subscripts.items[d]);
+    VEC_EACH (subscript, element->subscripts)
+        if (known && subscript - element->subscripts.items >= binding->rank)
+            VEC_PUSH(walk->arena, &mapped.subscripts, *subscript);
     mapped.context = element->context;
     *element = mapped;
 }

@@ -179,8 +179,8 @@ const ReferenceList *references_at(Analysis *analysis, const Unit *unit, int ind
             stmt_references(analysis->arena, unit->statements.items[i], &scratch);
             ReferenceList *list = &routine->references[i].list;
             list->items = ARENA_ARRAY(analysis->arena, Reference, scratch.count);
-            for (; list->count < scratch.count; list->count++)
-                list->items[list->count] = scratch.items[list->count];
+            VEC_EACH (reference, scratch)
+                list->items[list->count++] = *reference;
             scratch.count = 0;
         }
     }

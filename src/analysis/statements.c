@@ -62,15 +62,15 @@ static const Stmt *open_head(const Walk *walk, const Stmt *target)
 /* The walk's state jumps, and so ends here. */
 static void jump(Walk *walk, JumpKind kind, const Stmt *target)
 {
-    if (kind != JUMP_RETURN && !target) {
-        irregular_flow(walk);
-    } else if (kind == JUMP_TO && open_head(walk, target)) {
+    bool known = kind == JUMP_RETURN || target;
+
+    if (known && kind == JUMP_TO && open_head(walk, target)) {
         jump_add(walk, JUMP_NEXT, open_head(walk, target), walk->state);
-    } else if (leaves_region(walk, kind, target)) {
+    } else if (known && leaves_region(walk, kind, target)) {
         obstacle(walk, "the loop can be left early",
                  "find the last iteration in a loop of its own first");
         jump_add(walk, JUMP_RETURN, NULL, walk->state);
-    } else if (kind == JUMP_TO && target->index <= walk->stmt->index) {
+    } else if (!known || (kind == JUMP_TO && target->index <= walk->stmt->index)) {
         irregular_flow(walk);
     } else {
         jump_add(walk, kind, target, walk->state);

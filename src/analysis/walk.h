@@ -177,7 +177,7 @@ bool expr_is_repeatable(Walk *walk, const Expr *expr);
 bool evaluate_extents(Walk *walk, const Expr *expr, ValueList *extents);
 
 /* calls.c */
-const Value *walk_call(Walk *walk, const Expr *call);
+const Value *walk_call(Walk *walk, const Expr *expr);
 void bind_selector(Walk *walk, const Symbol *name, const Expr *selector);
 
 /* loops.c */
