@@ -99,7 +99,7 @@ bool facts_can_compare(const LoopFacts *facts, const Access *one, const Access *
     bool all_affine = true;
 
     /* Loops made from array statements keep unknown subscripts within known bounds. */
-    if (facts->loop->variable->root->generated)
+    if (trace_is_generated(facts->trace))
         return true;
     for (int d = 0; d < MIN(one->subscripts.count, other->subscripts.count); d++) {
         const Value *a = one->subscripts.items[d], *b = other->subscripts.items[d];

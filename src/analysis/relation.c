@@ -5,14 +5,16 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-enum { OPERATION_BUDGET = 40000, MOST_ALTERNATIVES = 10 };
+enum { OPERATION_BUDGET = 40000, GENERATED_BUDGET = 400000, MOST_ALTERNATIVES = 10 };
 
 isl_ctx *relation_begin(const Trace *trace)
 {
     isl_ctx *ctx = trace->analysis->isl;
 
     isl_ctx_reset_error(ctx);
-    isl_ctx_set_max_operations(ctx, OPERATION_BUDGET);
+    /* Peeled edges and bands make many cases, all of them simple. */
+    isl_ctx_set_max_operations(ctx,
+                               trace_is_generated(trace) ? GENERATED_BUDGET : OPERATION_BUDGET);
     isl_ctx_reset_operations(ctx);
     return ctx;
 }

@@ -145,6 +145,13 @@ void trace_free(Trace *trace)
     values_free(trace->values);
 }
 
+bool trace_is_generated(const Trace *trace)
+{
+    const Object *variable = trace->loops.count ? trace->loops.items[0]->variable : NULL;
+
+    return variable && variable->root->generated;
+}
+
 static const Value *evaluate_at_start(Walk *walk, const Expr *expr, const Claim *claim)
 {
     State state = walk->state;

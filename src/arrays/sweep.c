@@ -12,7 +12,6 @@ typedef struct Sweep {
     const Step *compute, *store;
     const Shift *shift;
     Expr *position, *first, *last;
-    Expr *limit; /* where a full band ends */
 } Sweep;
 
 /* NULL unless there is just one. */
@@ -75,7 +74,7 @@ static Expr *within_band(const Sweep *sweep, Expr *position)
 {
     const Maker *maker = &sweep->lowering->maker;
 
-    return make_max(maker, sweep->first, make_min(maker, position, sweep->limit));
+    return make_max(maker, sweep->first, make_min(maker, position, sweep->last));
 }
 
 static Expr *source_of(const Sweep *sweep)
@@ -148,8 +147,7 @@ Stmt *sweep_nest(Lowering *lowering)
         shift_along_cut(compute),
         make_name(maker, lowering->run->positions[compute->space.cut]),
         make_offset(maker, base, 1),
-        make_min(maker, make_offset(maker, base, band), extent_root(lowering->cut)->expr),
-        make_offset(maker, base, band)};
+        make_min(maker, make_offset(maker, base, band), extent_root(lowering->cut)->expr)};
     Stmt *loop = NULL;
     Sequence body = nest_open(lowering, band, &loop);
 

@@ -217,10 +217,9 @@ static bool work_in_place(Outline *outline, const Parameter *written, const Para
 {
     const Trace *trace = outline->trace;
     const Object *a = written->object, *b = read->object;
-    const Object *variable = trace->loops.count ? trace->loops.items[0]->variable : NULL;
 
     /* A loop made from array statements has another order within an iteration. */
-    if (variable && variable->root->generated)
+    if (trace_is_generated(trace))
         return false;
     return trace->request.advice && !b->written && written->variable->category == CLASS_SHARED &&
            !written->variable->in_turn && a->leaf->rank && b->leaf->rank &&
