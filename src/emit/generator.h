@@ -70,6 +70,7 @@ typedef struct Scribe {
     StmtList labelled;          /* and that have labels */
     bool rehearses;             /* accesses to rehearsed arrays are reported to the runtime */
     const Clone *clone;         /* being printed, or NULL */
+    int open_constants;         /* whose values are being printed */
 } Scribe;
 
 void scribe_begin(Scribe *scribe, Generator *generator);

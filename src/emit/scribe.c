@@ -123,8 +123,11 @@ static const char *constant_name(Scribe *scribe, const Symbol *constant)
     if (!constant->value)
         return constant->name;
     const char *type = scribe_type(scribe, constant->type), *shape = scribe_shape(scribe, constant);
-    const char *value = print_expr(&scribe->printer, constant->value);
+    /* Its value may ask for its own shape. */
     name = give_fresh_name(scribe, constant, constant->name);
+    scribe->open_constants++;
+    const char *value = print_expr(&scribe->printer, constant->value);
+    scribe->open_constants--;
     lines_add(scribe->shared, "%s, parameter :: %s%s = %s", type, name, shape, value);
     return name;
 }
@@ -149,10 +152,21 @@ static bool clone_takes(const Clone *clone, const Object *object)
     return false;
 }
 
+/* The variable of an implied DO in a constant must be declared before that constant. */
+static const char *index_in_constant(Scribe *scribe, const Symbol *index)
+{
+    if (!known_name(scribe, index))
+        lines_add(scribe->shared, "%s :: %s", scribe_type(scribe, index->type),
+                  give_fresh_name(scribe, index, index->name));
+    return known_name(scribe, index);
+}
+
 static const char *variable_name(Scribe *scribe, const Symbol *symbol)
 {
     const Object *object = trace_find_symbol(scribe->generator->outline->trace, symbol);
 
+    if (scribe->open_constants && symbol->in_construct && !symbol->rank)
+        return index_in_constant(scribe, symbol);
     if (!object || (scribe->clone && !clone_takes(scribe->clone, object)))
         return scribe_local(scribe, symbol);
     return generator_object_name(scribe->generator, object, "");

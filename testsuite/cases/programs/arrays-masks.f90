@@ -37,6 +37,7 @@ program masks
   implicit none
   real(8) :: a(14, 15), b(14, 15), t
   integer :: i, j, n, order(40)
+  integer, parameter :: squares(14, 15) = reshape([(i*i, i=1, size(squares))], shape(squares))
   type(cell) :: cells(40)
   type(grid) :: g
   n = 14 + command_argument_count()
@@ -63,6 +64,8 @@ program masks
 ! expect: parallel
   forall (j=1:15:2) a(:, j) = b(:, j)*sum(a(:, 16 - j))
   call show(a, 210)
+! expect: parallel
+  a = a + squares
   i = -1
 ! expect: parallel
   rows: do concurrent(j=1:15, i=1:n, i /= j)
