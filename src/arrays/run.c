@@ -36,12 +36,13 @@ static StmtList possible_ends(const ArrayRequest *request, Arena *arena)
     StmtList ends = {0};
     const Stmt *stmt = request->first;
 
-    for (int seen = 0; seen < MOST_STATEMENTS; seen++) {
-        if (!statement_is_scalar(stmt))
-            VEC_PUSH(arena, &ends, (Stmt *)stmt);
-        if (request->alone || ends_run(stmt) || !stmt->next || !can_follow(request, stmt->next))
+    VEC_PUSH(arena, &ends, (Stmt *)stmt);
+    for (int seen = 1; seen < MOST_STATEMENTS && !request->alone; seen++) {
+        if (ends_run(stmt) || !stmt->next || !can_follow(request, stmt->next))
             break;
         stmt = stmt->next;
+        if (!statement_is_scalar(stmt))
+            VEC_PUSH(arena, &ends, (Stmt *)stmt);
     }
     return ends;
 }

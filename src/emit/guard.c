@@ -226,6 +226,19 @@ static void write_call(Guard *guard, const char *skip)
     lines_add(lines, "%s", skip);
 }
 
+/* An earlier statement of the run may be the one that allocates them. */
+static void test_operands(Guard *guard, const Expr *extent)
+{
+    ReferenceList references = {0};
+
+    expr_references(guard->generator->arena, extent, &references);
+    VEC_EACH (reference, references) {
+        const Object *object = trace_find_object(guard->generator->outline->trace, reference->expr);
+        if (object && !reference->use)
+            test_path(guard, object->designator);
+    }
+}
+
 /* The original statement finds the array as it would have made it. */
 static void allocate_target(Guard *guard, const Allocation *allocation)
 {
@@ -237,6 +250,7 @@ static void allocate_target(Guard *guard, const Allocation *allocation)
         const Value *value = trace_evaluate(outline->trace, *extent);
         if (!outline_host_can_compute(outline, value))
             return;
+        test_operands(guard, *extent);
         extents = comma_joined(printer->arena, extents, print_value(printer, value));
     }
     lines_add(printer->lines, "if (.not. allocated(%s)) allocate (%s(%s))", name, name, extents);

@@ -88,6 +88,12 @@ program fusion
     copied = b
     print *, lbound(copied), ubound(copied)
     call show(kept, n*m)
+    deallocate (made, copied)
+    ! The second takes its shape from an array that only the first allocates.
+    copied = b
+    made = copied + 1
+    print *, lbound(made), ubound(made)
+    call show(made, n*m)
   end block
   call aliased(a, a, n, m)
   call aliased(a, kept, n, m)
