@@ -32,4 +32,4 @@ $(STRESS)/lib/jitter.flags: mk/stress.mk
 
 $(STRESS)/lib/libkapok.a: $(STRESS)/lib/jitter.o $(STRESS)/lib/jitter.flags $(RUNTIME_OBJECTS)
 	$(LD) -r @$(@D)/jitter.flags $< $(filter $(BUILD)/obj/runtime/team/%,$^) -o $(@D)/team.o
-	$(RM) $@ && $(AR) qcs $@ $(@D)/team.o $(filter $(BUILD)/obj/runtime/partition/divide.o,$^)
+	$(RM) $@ && $(AR) qcs $@ $(@D)/team.o $(filter-out $(BUILD)/obj/runtime/team/%,$(RUNTIME_OBJECTS))
