@@ -87,15 +87,16 @@ static double most_work(const Lowering *lowering)
     return work;
 }
 
-/* The trace's own guess is poor for loops with peeled edges. */
+/* Of one fork. The trace's own guess is poor for loops with peeled edges. */
 static void set_work(const Lowering *lowering, Trace *trace)
 {
     Values *values = trace->values;
     const Value *work = value_constant(values, 0);
+    int forks = MAX(lowering->run->phases, 1);
 
     VEC_EACH (step, lowering->steps) {
-        const Value *own =
-            value_scale(values, trace_evaluate(trace, (*step)->repeats), cost_of_step(*step));
+        int64_t cost = (cost_of_step(*step) + forks - 1) / forks;
+        const Value *own = value_scale(values, trace_evaluate(trace, (*step)->repeats), cost);
         for (int axis = 0; axis < (*step)->space.rank; axis++)
             own = value_multiply(
                 values, own,

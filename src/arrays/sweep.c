@@ -5,7 +5,7 @@
 #include "analysis/reduction.h"
 #include "arrays/steps.h"
 
-enum { BAND = 8, EAGER_BAND = 3 };
+enum { BAND_OF_COLUMNS = 16, BAND_OF_PLANES = 8, EAGER_BAND = 3 };
 
 typedef struct Sweep {
     Lowering *lowering;
@@ -138,7 +138,9 @@ Stmt *sweep_nest(Lowering *lowering)
 {
     const Maker *maker = &lowering->maker;
     const Step *compute = lowering->steps.items[0];
-    int band = lowering->request->min_work ? BAND : EAGER_BAND;
+    int band = !lowering->request->min_work ? EAGER_BAND
+               : compute->space.rank == 2   ? BAND_OF_COLUMNS
+                                            : BAND_OF_PLANES;
     Expr *base = make_name(maker, lowering->strip_base);
     Sweep sweep = {
         lowering,
@@ -151,6 +153,7 @@ Stmt *sweep_nest(Lowering *lowering)
     Stmt *loop = NULL;
     Sequence body = nest_open(lowering, band, &loop);
 
+    g_assert(sweep.shift);
     nest_add_amounts(&body, compute);
     body = nest_open_phase(lowering, &body, 1);
     add_first_phase(&sweep, body);
