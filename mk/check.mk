@@ -36,10 +36,15 @@ lint: tidy
 
 tidy: $(TIDIED)
 
-# The analyzer's budget for each function is cut to what lets the whole tree pass in minutes.
-$(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES)) | $(GRAMMARS)
+# clang needs this one of GCC's headers, and cannot read some of the others.
+$(BUILD)/tidy/include/omp.h:
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(TOOL_CFLAGS) -Iruntime -idirafter $(shell $(CC) -print-file-name=include) \
+	cp $(shell $(CC) -print-file-name=include/omp.h) $@
+
+# The analyzer's budget for each function is cut to what lets the whole tree pass in minutes.
+$(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES)) | $(GRAMMARS) $(BUILD)/tidy/include/omp.h
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(TOOL_CFLAGS) -Iruntime -isystem $(BUILD)/tidy/include \
 	    '-D__malloc__(...)=__malloc__' -Xclang -analyzer-config -Xclang max-nodes=10000 >$@ 2>&1 || \
 	    { cat $@; exit 1; }
 
