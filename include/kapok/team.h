@@ -70,7 +70,8 @@ typedef enum KapokRole {
     /* All threads share room, with no original. What it holds lasts into the next fork if that has
      * the same table; such a fork cannot fail. */
     KAPOK_SHARED_SCRATCH = 32,
-    KAPOK_WATCHED = 64, /* in the rehearsal */
+    KAPOK_WATCHED = 64,  /* in the rehearsal */
+    KAPOK_UPDATED = 128, /* most of it is likely to be read and then written */
 } KapokRole;
 
 /* One for each further argument of a kernel, which touches the bytes from `low` up to `high`.

@@ -2,8 +2,10 @@
 #include "team/team.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { FEWEST_PASSED = 8 };
+enum { FEWEST_PASSED = 8, LEAST_POPULATED = 4 << 20 };
 
 /* How many addresses a call passes: a power of two, since the count must be fixed in C. */
 static int passed_count(int count)
@@ -111,6 +113,24 @@ bool kapok_arguments_make_shared(Arguments *arguments, int level)
         room += shared_room_for(&arguments->table[i]);
     }
     return room || !size;
+}
+
+/* A fresh page that is read and then written faults twice, and the second fault interrupts every
+ * other thread of the team. The request changes no byte, and may fail. */
+void kapok_arguments_populate(const Arguments *arguments, int64_t work, int thread, int threads)
+{
+    uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+
+    for (int i = 0; i < arguments->count; i++) {
+        const KapokArgument *argument = &arguments->table[i];
+        int64_t size = argument->high - argument->low;
+        if (!(argument->roles & KAPOK_UPDATED) || size < LEAST_POPULATED || size > work)
+            continue;
+        char *start =
+            rebased(arguments->addresses[i + 1], -argument->low - size / threads * thread);
+        madvise(rebased(start, (int64_t)((uintptr_t)start % page)), (size_t)(size / threads),
+                MADV_POPULATE_WRITE);
+    }
 }
 
 void kapok_arguments_select(const Arguments *shared, Arguments *own, int64_t piece, bool is_last)

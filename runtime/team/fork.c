@@ -12,7 +12,8 @@
 enum {
     WORK_OF_PIECE = 12000,
     USUAL_MOST_PIECES = 256,
-    EAGER_PIECES = 16,
+    WORK_OF_ORDERED_PIECE = 600000,
+    FEW_PIECES = 16,
     MOST_THREADS = 256,
     SPINS_BEFORE_YIELD = 2000,
 };
@@ -27,6 +28,7 @@ typedef struct Queue {
     _Alignas(CACHE_LINE) _Atomic uint32_t range;
 } Queue;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what threads write has its own lines
 typedef struct Fork {
     KapokKernel *kernel;
     const KapokJob *job;
@@ -34,6 +36,7 @@ typedef struct Fork {
     const Arguments *arguments;
     const KapokBlocks *blocks; /* NULL unless the job is KAPOK_OWNED */
     bool in_order;
+    bool is_first;     /* of its kernel and size */
     bool keeps_to_own; /* no thread helps another */
     int level, queue_count;
     Floating floating;
@@ -59,10 +62,23 @@ static int64_t least(int64_t one, int64_t other)
     return one < other ? one : other;
 }
 
+/* Pieces that start in order go to the threads in turn. Small ones would have two threads writing
+ * to the same cache lines all the time. */
+static int64_t pieces_wanted(const KapokJob *job)
+{
+    int64_t fine = job->work / WORK_OF_PIECE, coarse = job->work / WORK_OF_ORDERED_PIECE;
+
+    if (job->manner & KAPOK_EAGER)
+        return FEW_PIECES;
+    return !(job->manner & KAPOK_IN_ORDER) ? fine
+           : coarse > FEW_PIECES           ? coarse
+                                           : least(fine, FEW_PIECES);
+}
+
 void kapok_divide_(const KapokJob *job, const KapokLoop *loop, KapokPieces *pieces)
 {
     int64_t most = job->manner & KAPOK_IN_ORDER ? KAPOK_MOST_PIECES : USUAL_MOST_PIECES;
-    int64_t wanted = job->manner & KAPOK_EAGER ? EAGER_PIECES : job->work / WORK_OF_PIECE;
+    int64_t wanted = pieces_wanted(job);
     int64_t apart = job->manner & KAPOK_REHEARSED ? 1 : 0, trips = loop->trips - apart, count = 2;
     fexcept_t inexact;
 
@@ -229,6 +245,9 @@ static int64_t run_on_team(Fork *fork, Arguments *own, int threads)
 #pragma omp parallel num_threads(threads)
     {
         int thread = omp_get_thread_num();
+        if (fork->is_first)
+            kapok_arguments_populate(fork->arguments, fork->job->work, thread,
+                                     omp_get_num_threads());
         if (thread == 0) {
             int64_t start = kapok_nanoseconds() - waited;
             int64_t ran = run_share(fork, own, 0);
@@ -267,6 +286,7 @@ static void run_paced(Fork *fork, Arguments *originals, int threads)
     bool teams = !crowded && kapok_pace_wants_team(pace) &&
                  kapok_arguments_make_own(fork->arguments, &copies, fork->level, false);
 
+    fork->is_first = teams && kapok_pace_is_new(pace);
     if (teams)
         alone = run_on_team(fork, &copies, threads);
     else
@@ -328,7 +348,7 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     fork.pieces = pieces;
     fork.arguments = &arguments;
     fork.blocks = job->manner & KAPOK_OWNED ? (const KapokBlocks *)pieces : NULL;
-    fork.keeps_to_own = fork.blocks && fork.blocks->grid.halvings;
+    fork.keeps_to_own = job->manner & KAPOK_OWNED && fork.blocks->grid.halvings;
     fork.in_order = job->manner & (KAPOK_IN_ORDER | KAPOK_STEPWISE);
     fork.level = running.level;
     fork.first_piece = job->manner & KAPOK_REHEARSED ? 1 : 0;

@@ -26,7 +26,7 @@ typedef struct Timing {
 struct Pace {
     KapokKernel *kernel;
     int magnitude;
-    bool prefers_alone, on_trial;
+    bool prefers_alone, on_trial, seen;
     int calls, stretch;
     Timing usual, trial;
 };
@@ -61,6 +61,15 @@ Pace *kapok_pace_of(KapokKernel *kernel, int64_t work)
             return pace;
     }
     return NULL;
+}
+
+bool kapok_pace_is_new(Pace *pace)
+{
+    bool is_new = pace && !pace->seen;
+
+    if (is_new)
+        pace->seen = true;
+    return is_new;
 }
 
 bool kapok_pace_wants_team(const Pace *pace)
@@ -113,7 +122,7 @@ void kapok_pace_record(Pace *pace, int64_t work, int64_t elapsed, int64_t alone)
         timing->work += work;
         timing->elapsed += elapsed;
     }
-    bool overdue = pace->prefers_alone && elapsed > 10 * LONG_CALL && pace->calls >= TRIAL_CALLS;
+    bool overdue = pace->prefers_alone && elapsed / 10 > LONG_CALL && pace->calls >= TRIAL_CALLS;
     if (pace->calls < (pace->on_trial ? TRIAL_CALLS : pace->stretch) && !overdue)
         return;
     if (pace->on_trial)

@@ -30,6 +30,8 @@ bool kapok_arguments_overlap(const Arguments *arguments);
 bool kapok_arguments_make_own(const Arguments *shared, Arguments *own, int level, bool alone);
 /* Finds room for shared scratch. Fails if memory is short. */
 bool kapok_arguments_make_shared(Arguments *arguments, int level);
+/* Asks for this thread's share of the pages of large arrays that the work will update. */
+void kapok_arguments_populate(const Arguments *arguments, int64_t work, int thread, int threads);
 /* Points `own` at what belongs to that piece. */
 void kapok_arguments_select(const Arguments *shared, Arguments *own, int64_t piece, bool is_last);
 void kapok_arguments_call(const Arguments *own, KapokKernel *kernel);
@@ -61,6 +63,8 @@ typedef struct Pace Pace;
 int64_t kapok_nanoseconds(void);
 /* NULL if there is no room to keep a record; the other functions accept that. */
 Pace *kapok_pace_of(KapokKernel *kernel, int64_t work);
+/* True only the first time. */
+bool kapok_pace_is_new(Pace *pace);
 bool kapok_pace_wants_team(const Pace *pace);
 /* Whether teams have lately lost whole time slices, so that no short loop should form one. */
 bool kapok_pace_is_crowded(int64_t now, int64_t work);

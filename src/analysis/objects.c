@@ -310,9 +310,10 @@ const Binding *binding_of_name(Walk *walk, const Symbol *symbol, const Expr *des
 
     if (copy_in_frame(walk, symbol))
         return copy_in_frame(walk, symbol);
-    while (owner && owner->unit != symbol->unit)
+    while (owner->caller && owner->unit != symbol->unit)
         owner = owner->caller;
-    const Binding *binding = owner ? binding_of_local(walk, owner, symbol) : NULL;
+    const Binding *binding =
+        owner->unit == symbol->unit ? binding_of_local(walk, owner, symbol) : NULL;
     if (binding) {
         if (owner != walk->frame)
             walk->frame->call->loose = true;

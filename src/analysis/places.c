@@ -175,7 +175,7 @@ static void confine(Walk *walk, const Binding *binding, int d, const Value *offs
     const Value *subscript = value_add(walk->values, binding->lower[d], offset);
     bool trusted = d < binding->rank - 1 || symbol_has_true_extent(binding->symbol);
 
-    if (value_is_affine(subscript, 0) || !trusted || element->reshaped >> d & 1)
+    if (value_is_affine(subscript, 0) || !trusted || element->reshaped >> MIN(d, MAX_RANK) & 1)
         return;
     element->context = context_guard(
         walk, element->context,

@@ -210,7 +210,8 @@ static const char *table_row(Entry *entry, const Argument *argument)
     Arena *arena = entry->printer.arena;
     const Parameter *parameter = argument->parameter;
     const Symbol *leaf = parameter->object->leaf;
-    int roles = roles_of_original(parameter->variable);
+    int roles =
+        roles_of_original(parameter->variable) | (parameter->is_updated ? KAPOK_UPDATED : 0);
 
     switch (argument->kind) {
     case ARGUMENT_ORIGINAL:

@@ -300,12 +300,13 @@ static const char *intrinsic_text(Scribe *scribe, const Expr *call)
 const char *scribe_expr_hook(Printer *printer, const Expr *expr)
 {
     Scribe *scribe = scribe_of(printer);
-    bool foldable =
-        expr->type && (expr->kind == EXPR_NAME || expr->kind == EXPR_COMPONENT ||
-                       expr->kind >= EXPR_ELEMENT || expr->kind == EXPR_PARENTHESES ||
-                       (expr->kind == EXPR_UNARY && expr->args.items[0]->kind != EXPR_INTEGER));
+    bool foldable = (expr->kind == EXPR_NAME || expr->kind == EXPR_COMPONENT ||
+                     expr->kind >= EXPR_ELEMENT || expr->kind == EXPR_PARENTHESES ||
+                     (expr->kind == EXPR_UNARY && expr->args.items[0]->kind != EXPR_INTEGER));
     int64_t constant;
 
+    if (!expr->type)
+        return NULL;
     if (foldable && expr->type->base == TYPE_INTEGER && constant_integer(expr, &constant))
         return print_integer(printer, constant, expr->type->kind);
     if (foldable && expr->type->base == TYPE_LOGICAL && constant_integer(expr, &constant))

@@ -20,6 +20,7 @@ typedef struct Parameter {
     Reach reach;
     ObjectList rivals; /* must not overlap it; listed for the one of a pair that is written */
     ObjectList twins;  /* rivals that may be the very same array */
+    bool is_updated;   /* a nest reads and writes it in place; it has a footprint */
     bool is_rival;     /* of another, or has rivals itself */
     /* The elements touched, counted from 0 in storage order, where that is needed. An end is NULL
      * if it is not known, and may depend on the iteration of the outermost loop. */

@@ -328,6 +328,21 @@ static const char *check_rivals(Outline *outline, Parameter *parameter, bool tru
     return NULL;
 }
 
+static void note_update(const Outline *outline, Parameter *parameter)
+{
+    const Object *object = parameter->object;
+    const Interval *footprint = &parameter->footprint;
+
+    if (parameter->variable->category != CLASS_SHARED || !object->read || object->leaf->rank < 2 ||
+        object->root->generated || !object->designator || !outline->trace->request.advice ||
+        outline->options->annotate_only)
+        return;
+    if (!parameter->is_rival)
+        parameter->footprint = declared_footprint(outline->trace, object);
+    parameter->is_updated = footprint->high && !object->accesses.items[0]->writes &&
+                            context_depth(object->accesses.items[0]->context) >= object->leaf->rank;
+}
+
 const char *outline_find_overlaps(Outline *outline, bool trusted)
 {
     const Trace *trace = outline->trace;
@@ -346,6 +361,7 @@ const char *outline_find_overlaps(Outline *outline, bool trusted)
             return arena_printf(trace->arena, "the size of a thread's copy of %s is not known",
                                 object_name(trace->arena, parameter->object));
     VEC_EACH (parameter, outline->parameters) {
+        note_update(outline, parameter);
         const char *refusal = check_rivals(outline, parameter, trusted);
         if (refusal)
             return refusal;

@@ -10,7 +10,7 @@ typedef struct PlanOptions {
     int roundoff;
     int64_t min_work; /* or MIN_WORK_DEFAULT */
     bool annotate_only;
-    bool calls_blas; /* for matrix products, if `roundoff` allows */
+    bool calls_blas;       /* for matrix products, if `roundoff` allows */
     bool edits_saved_text; /* the output is the file as saved, not its expansion */
     bool wants_reasons;    /* spend time on naming the best reason for each serial loop */
 } PlanOptions;
