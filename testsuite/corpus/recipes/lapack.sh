@@ -5,7 +5,8 @@ build() {
     cp make.inc.example make.inc
     for part in BLAS/SRC SRC TESTING/{MATGEN,LIN,EIG}; do
         for precision in "${precisions[@]}"; do
-            make -C "$part" FC="$FC" "$precision"
+            # Otherwise make deletes a module file that the next precision needs.
+            make --eval=.SECONDARY: -C "$part" FC="$FC" "$precision"
         done
     done
 }
