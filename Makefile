@@ -14,7 +14,7 @@ SCANNERS := $(patsubst src/%.re,$(BUILD)/gen/%.c,$(wildcard src/*/*.re))
 TOOL_SOURCES := $(wildcard src/*/*.c)
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out src/driver/main.c,$(TOOL_SOURCES))) \
                 $(GRAMMARS:.c=.o) $(SCANNERS:.c=.o)
-RUNTIME_SOURCES := $(wildcard runtime/*/*.c)
+RUNTIME_SOURCES := $(filter-out runtime/sampler/%,$(wildcard runtime/*/*.c))
 RUNTIME_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/obj/%.o)
 UNIT_TESTS := $(patsubst testsuite/unit/%.c,$(BUILD)/unit/%,$(wildcard testsuite/unit/*.c))
 

@@ -14,6 +14,7 @@ stage: all
 	@install -D -t $(STAGE)/bin $(BUILD)/bin/kapok
 	@cp -P $(ALIASES) $(STAGE)/bin
 	@install -D -m 644 -t $(STAGE)/lib $(BUILD)/lib/*.a
+	@install -D -m 644 -t $(STAGE)/lib/kapok $(SAMPLER)
 	@install -D -m 644 -t $(STAGE)/include/kapok $(wildcard include/kapok/*.*)
 	@install -D -m 644 -t $(STAGE)/include/kapok $(BUILD)/include/kapok/*.*
 	@install -D -m 644 -t $(STAGE)/include/kapok/cm $(CMF_INCLUDES)
@@ -32,7 +33,7 @@ uninstall: stage
 	find $(STAGE) ! -type d -printf '%P\n' | while read -r file; do \
 	    $(RM) "$(DESTINATION)/$$file" || exit; done
 	@rmdir "$(DESTINATION)/include/kapok/cm" "$(DESTINATION)/include/kapok" \
-	    "$(DESTINATION)/share/doc/kapok" 2>/dev/null || true
+	    "$(DESTINATION)/lib/kapok" "$(DESTINATION)/share/doc/kapok" 2>/dev/null || true
 
 dist:
 	@mkdir -p $(BUILD)

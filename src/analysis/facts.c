@@ -315,6 +315,7 @@ static void describe(const LoopFacts *facts, Blocker *blocker)
             at_line(arena, blocker->source));
         blocker->remedy = arena_printf(
             arena, "allow that with --roundoff=1, or CSRD$REDUCTION %s in the loop", name);
+        blocker->cure = CURE_REGROUP;
     } else if (!blocker->sink) {
         blocker->reason = arena_printf(
             arena,
@@ -322,17 +323,20 @@ static void describe(const LoopFacts *facts, Blocker *blocker)
             name, at_line(arena, blocker->source));
         blocker->remedy =
             arena_printf(arena, "if it is not needed, put CSRD$PRIVATE %s in the loop", name);
+        blocker->cure = CURE_UNUSED;
     } else {
         blocker->reason = arena_printf(arena, "%s, written at %s, %s %s at %s by another iteration",
                                        name, at_line(arena, blocker->source), how,
                                        blocker->sink->writes ? "written again" : "read",
                                        at_line(arena, blocker->sink));
+        bool scratch = object_looks_like_scratch(facts, object) &&
+                       (object_is_scalar(object) || blocker->sink->order > blocker->source->order);
+        blocker->cure = blocker->proven ? CURE_NONE : scratch ? CURE_SCRATCH : CURE_INDEPENDENT;
         blocker->remedy =
             blocker->proven
                 ? arena_printf(arena,
                                "rewrite the loop so that no iteration uses the %s of another", name)
-            : object_looks_like_scratch(facts, object) &&
-                    (object_is_scalar(object) || blocker->sink->order > blocker->source->order)
+            : scratch
                 ? arena_printf(
                       arena,
                       "if each iteration sets what it reads, put CSRD$PRIVATE %s in the loop", name)
@@ -358,7 +362,7 @@ static void check_bounds(LoopFacts *facts, const Object *object)
                                            object_name(arena, object), at_line(arena, overrun)),
                               "declare the array with the shape that it is used in, or put "
                               "CSRD$PARALLEL before the loop",
-                              object, overrun, .proven = false});
+                              object, overrun, .cure = CURE_INDEPENDENT});
 }
 
 static void give_up_on(LoopFacts *facts, Variable *variable, Blocker blocker)
@@ -559,7 +563,9 @@ LoopFacts *facts_of_loop(Analysis *analysis, Arena *arena, const Unit *unit, con
     LoopFacts *facts = ARENA_NEW(arena, LoopFacts);
 
     facts->options = options;
-    if (!options.ignores_advice)
+    if (options.supposed)
+        facts->advice = *options.supposed;
+    else if (!options.ignores_advice)
         facts->advice = advice_for_loop(arena, unit, loop);
     Trace *trace = facts->trace = trace_region(
         analysis, arena,

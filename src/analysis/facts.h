@@ -36,6 +36,16 @@ typedef struct Variable {
     const Stmt *directive; /* that its class rests on, or NULL if it is proved */
 } Variable;
 
+/* What the author would have to vouch for, to lift a blocker with a directive. */
+typedef enum Cure {
+    CURE_NONE,
+    CURE_INDEPENDENT, /* no two iterations meet in the object */
+    CURE_SCRATCH,     /* each iteration sets what it reads of it */
+    CURE_UNUSED,      /* it is not needed after the loop */
+    CURE_REGROUP,     /* its terms may be taken in another order */
+    CURE_COUNT,
+} Cure;
+
 /* Why a loop must stay serial. */
 typedef struct Blocker {
     const char *reason, *remedy;
@@ -44,6 +54,7 @@ typedef struct Blocker {
     const Stmt *stmt;      /* an obstacle */
     const Stmt *directive; /* that it proves false, or NULL */
     bool proven;           /* the dependence is real whenever the loops run long enough */
+    Cure cure;
 } Blocker;
 
 typedef enum TestKind {
@@ -67,6 +78,7 @@ typedef struct FactOptions {
     bool goes_further;  /* try a rehearsal or a pipeline for what would block the loop */
     bool plain_clauses; /* use only classes that OpenMP has a clause for, where there is a choice */
     bool exhaustive;    /* classify every variable, even after one that blocks the loop */
+    const Advice *supposed; /* in place of what the directives say, or NULL */
 } FactOptions;
 
 typedef struct LoopFacts {

@@ -10,6 +10,7 @@ int command_translate(Driver *driver, StringList words);
 int command_explain(Driver *driver, StringList words);
 int command_check(Driver *driver, StringList words);
 int command_verify(Driver *driver, StringList words);
+int command_profile(Driver *driver, StringList words);
 int command_config(Driver *driver, StringList words);
 
 /* Reads files and compiler flags. NULL, after a message, if they are wrong usage. */

@@ -95,6 +95,7 @@ int command_explain(Driver *driver, StringList words)
     g_autoptr(Loader) loader = loader_new(driver);
     Explanation explanation = {.arena = driver->arena,
                                .shows_code = format == explanation_as_html,
+                               .processors = (int)driver->settings.processors,
                                .wants_projections = driver->settings.projections != NULL};
     const char *path = NULL;
 

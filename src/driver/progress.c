@@ -16,6 +16,16 @@ Progress progress_begin(const char *activity, int total)
                       .due = g_get_monotonic_time() + FIRST_DELAY};
 }
 
+Progress progress_announce(const char *activity)
+{
+    Progress progress = progress_begin(activity, 0);
+
+    progress.shown = progress.terminal >= 0;
+    if (progress.shown)
+        dprintf(progress.terminal, "kapok: %s\033[K\r", activity);
+    return progress;
+}
+
 void progress_step(Progress *progress)
 {
     gint64 now = g_get_monotonic_time();

@@ -13,6 +13,8 @@ typedef struct Progress {
 } Progress;
 
 Progress progress_begin(const char *activity, int total);
+/* Shows at once an activity that has no steps. */
+Progress progress_announce(const char *activity);
 /* One more file is done. */
 void progress_step(Progress *progress);
 /* Rubs the line out, even if a child process showed it. */

@@ -71,17 +71,20 @@ static const Option options[] = {
     {"-Werror", NULL, OPTIONS_CHECK, SWITCH(warnings_are_errors), "make warnings errors"},
     {"--fflags", NULL, OPTIONS_CONFIG, SWITCH(fflags), "print the flags for compiling"},
     {"--libs", NULL, OPTIONS_CONFIG, SWITCH(libs), "print the flags for linking"},
-    {"--build", "COMMAND", OPTIONS_VERIFY, WORD(build),
-     "the shell command that builds the program"},
-    {"--run", "COMMAND", OPTIONS_VERIFY, WORD(run),
+    {"--build", "COMMAND", OPTIONS_TRIAL, WORD(build), "the shell command that builds the program"},
+    {"--run", "COMMAND", OPTIONS_TRIAL, WORD(run),
      "the shell command that runs it; $PROGRAM is made of the files"},
-    {"--input", "FILE", OPTIONS_VERIFY, WORD(input), "its standard input"},
+    {"--input", "FILE", OPTIONS_TRIAL, WORD(input), "its standard input"},
     {"--compare", "FILE", OPTIONS_VERIFY, LIST(compare), "compare this file too; may be repeated"},
     {"--ignore", "REGEX", OPTIONS_VERIFY, LIST(ignore),
      "leave out lines that match; may be repeated"},
     {"--tolerance", "X", OPTIONS_VERIFY, WORD(tolerance),
      "let real numbers differ by this fraction"},
     {"--threads", "N,...", OPTIONS_VERIFY, WORD(threads), "the numbers of threads to try"},
+    {"--threads", "N", OPTIONS_PROFILE, WORD(threads),
+     "the number of threads; by default, of cores"},
+    {"--top", "N", OPTIONS_PROFILE, NUMBER(top, G_MAXINT),
+     "list so many loops, 12 by default; 0 for all"},
     {"--version", NULL, OPTIONS_GENERAL, SWITCH(version), "print Kapok's version"},
     {"--help", NULL, ~0, SWITCH(help), "print this summary"},
 };
@@ -179,8 +182,11 @@ bool settings_init(Settings *settings, Arena *arena, StringList *others)
     g_autoptr(GError) error = NULL;
     StringList words = {0};
 
-    *settings = (Settings){
-        .min_work = MIN_WORK_DEFAULT, .compiler = "gfortran", .format = "text", .processors = 4};
+    *settings = (Settings){.min_work = MIN_WORK_DEFAULT,
+                           .compiler = "gfortran",
+                           .format = "text",
+                           .processors = 4,
+                           .top = 12};
     if (!flags || !*g_strstrip(flags))
         return true;
     if (!g_shell_parse_argv(flags, NULL, &parts, &error)) {

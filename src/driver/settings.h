@@ -15,6 +15,8 @@ typedef enum OptionGroup {
     OPTIONS_CONFIG = 1 << 6,
     OPTIONS_VERIFY = 1 << 7,
     OPTIONS_CHECK = 1 << 8,
+    OPTIONS_TRIAL = 1 << 9,
+    OPTIONS_PROFILE = 1 << 10,
 } OptionGroup;
 
 typedef struct Settings {
@@ -24,7 +26,7 @@ typedef struct Settings {
     bool decks;
     StringList deck_libraries, deck_flags;
     bool cm_fortran, cm_shift_order, cm_nodirective, cm_fecommon, cm_common_initialized, layouts;
-    int64_t cm_padding, processors;
+    int64_t cm_padding, processors, top;
     const char *compiler;
     const char *output, *output_folder, *projections;
     bool diff, in_place;

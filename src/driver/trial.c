@@ -1,28 +1,66 @@
 #include "driver/trial.h"
 
+#include "../../runtime/sampler/samples.h"
+#include "driver/compiler.h"
+#include "driver/progress.h"
 #include "driver/scratch.h"
 #include "driver/selection.h"
 #include "driver/workspace.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { STATUS_TIMED_OUT = 124 };
+
+static bool read_settings(Trial *trial)
+{
+    Settings *settings = &trial->driver->settings;
+    Arena *arena = trial->driver->arena;
+    const char *compiler = compiler_find(arena, settings->compiler);
+
+    if (settings->build ? trial->arguments.count || !settings->run : !trial->arguments.count)
+        return !driver_fail(STATUS_USAGE, "name either files, or --build and --run; try --help");
+    if (!compiler)
+        return !driver_fail(STATUS_USAGE, "there is no compiler %s", settings->compiler);
+    settings->compiler = compiler;
+    trial->input = settings->input ? text_read(arena, settings->input) : text_of("");
+    return trial->input.data || !driver_fail(STATUS_USAGE, "cannot read %s", settings->input);
+}
 
 bool trial_begin(Trial *trial)
 {
     static const char *const names[] = {"gfortran", "kapok-gfortran", "gfortran-kapok", "kapok"};
     Driver *driver = trial->driver;
-    const char *objection = workspace_objection(driver);
 
+    if (!read_settings(trial))
+        return false;
+    const char *objection = workspace_objection(driver);
     if (objection)
-        return !driver_fail(STATUS_USAGE, "cannot work in copies of this folder: %s", objection);
+        return !driver_fail(
+            STATUS_USAGE,
+            "cannot work in copies of this folder: %s; start in one that holds just the program",
+            objection);
+    trial->here = string_take(driver->arena, realpath(".", NULL));
+    trial->scratch = string_take(driver->arena, realpath(driver->scratch, NULL));
+    driver->cache.folder = arena_printf(driver->arena, "%s/cache", driver->scratch);
     trial->aliases = path_folder(driver->arena, scratch_path(driver, driver->arena, "alias"));
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (symlink(driver_own_path(driver->arena, "bin/kapok"),
                     arena_printf(driver->arena, "%s/%s", trial->aliases, names[i])) != 0)
             return !driver_fail(STATUS_USAGE, "%s: %s", trial->aliases, g_strerror(errno));
     return true;
+}
+
+/* addr2line 2.40 names the wrong file in GCC's DWARF 5. */
+static const char *debug_flags(const Trial *trial)
+{
+    Driver *driver = trial->driver;
+
+    return !trial->samples ? ""
+           : compiler_ask(driver, driver->settings.compiler, (StringList){0})->is_gnu
+               ? "-gdwarf-4 -g1"
+               : "-g1";
 }
 
 /* Both sides call the wrapper; on the plain one it only passes the command on. */
@@ -35,10 +73,10 @@ static StringList build_environment(const Trial *trial, const Side *side)
               arena_printf(arena, "PATH=%s:%s", trial->aliases,
                            g_getenv("PATH") ? g_getenv("PATH") : "/usr/bin:/bin"),
               "FC=gfortran", "F77=gfortran", "F90=gfortran", "OMPI_FC=gfortran",
-              arena_printf(arena, "KAPOK_FLAGS=%s %s",
+              arena_printf(arena, "KAPOK_FLAGS=%s %s %s",
                            settings_spell(&trial->driver->settings, arena),
-                           side->flag ? side->flag : ""),
-              arena_printf(arena, "KAPOK_CACHE=%s/cache", trial->driver->scratch),
+                           side->flag ? side->flag : "", debug_flags(trial)),
+              arena_printf(arena, "KAPOK_CACHE=%s", trial->driver->cache.folder),
               side->through_kapok ? arena_printf(arena, SELECTION_VARIABLE "=%s", side->selection)
                                   : DRIVER_ACTIVE "=1",
               NULL);
@@ -72,6 +110,21 @@ static Process build_process(const Trial *trial, const Side *side)
     return process;
 }
 
+static const char *way_of(const Side *side)
+{
+    return side->through_kapok ? "through Kapok" : "without Kapok";
+}
+
+/* Output is captured, so a terminal is told what goes on. */
+static int run_showing(Arena *arena, Process *process, const char *activity, const Side *side)
+{
+    Progress progress = progress_announce(arena_printf(arena, "%s %s", activity, way_of(side)));
+    int status = process_run(arena, process);
+
+    progress_end(&progress);
+    return status;
+}
+
 bool trial_build(Trial *trial, Side *side, const StringList *again)
 {
     Driver *driver = trial->driver;
@@ -81,15 +134,18 @@ bool trial_build(Trial *trial, Side *side, const StringList *again)
         side->selection = path_folder(driver->arena, side->program);
         if (!(side->folder = workspace_copy(driver, ".")))
             return false;
+        side->folder = string_take(driver->arena, realpath(side->folder, NULL));
         workspace_detach(driver->arena, side->folder);
     }
     workspace_touch(driver->arena, side->folder, again);
     Process process = build_process(trial, side);
-    if (process_run(driver->arena, &process) == 0)
-        return true;
-    process_replay(&process);
-    return !driver_fail(STATUS_USAGE, "the build %s failed",
-                        side->through_kapok ? "through Kapok" : "without Kapok");
+    if (run_showing(driver->arena, &process, "building", side) != 0) {
+        process_replay(&process);
+        return !driver_fail(STATUS_USAGE, "the build %s failed", way_of(side));
+    }
+    return !side->through_kapok || selection_was_used(driver->arena, side->selection) ||
+           !driver_fail(STATUS_USAGE, "the build compiled nothing through Kapok; it must call "
+                                      "$FC, or gfortran by that name");
 }
 
 /* timeout(1) also ends whatever the program has started. */
@@ -107,6 +163,22 @@ static Process run_process(const Trial *trial, const Side *side, int threads)
     return process;
 }
 
+/* The loader cannot be told of a path with a blank or a colon, so it gets a link. */
+static const char *add_sampler(const Trial *trial, Process *process)
+{
+    Arena *arena = trial->driver->arena;
+    const char *sampler = driver_own_path(arena, "lib/kapok/sampler.so");
+    const char *link = scratch_path(trial->driver, arena, "sampler.so");
+    const char *samples = path_folder(arena, scratch_path(trial->driver, arena, "samples"));
+    const char *others = g_getenv("LD_PRELOAD");
+
+    words_add(arena, &process->environment, arena_printf(arena, SAMPLES_VARIABLE "=%s", samples),
+              arena_printf(arena, "LD_PRELOAD=%s %s", others ? others : "",
+                           strpbrk(sampler, " :") && symlink(sampler, link) == 0 ? link : sampler),
+              NULL);
+    return samples;
+}
+
 bool trial_run(Trial *trial, const Side *side, int threads, Outcome *outcome)
 {
     Arena *arena = trial->driver->arena;
@@ -114,16 +186,52 @@ bool trial_run(Trial *trial, const Side *side, int threads, Outcome *outcome)
 
     if (!(process.folder = workspace_copy(trial->driver, side->folder)))
         return false;
+    *outcome = (Outcome){.samples = trial->samples ? add_sampler(trial, &process) : NULL};
     gint64 started = g_get_monotonic_time();
-    *outcome = (Outcome){.status = process_run(arena, &process)};
+    outcome->status = run_showing(arena, &process, "running the build made", side);
     outcome->seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
     outcome->output = process.output;
     outcome->errors = process.errors;
     VEC_EACH (name, trial->driver->settings.compare)
         VEC_PUSH(arena, &outcome->files,
                  text_read(arena, arena_printf(arena, "%s/%s", process.folder, *name)));
-    scratch_remove(process.folder);
+    /* Samples name the programs in it. */
+    if (!trial->samples)
+        scratch_remove(process.folder);
     return true;
+}
+
+bool trial_succeeded(const Side *side, const Outcome *outcome)
+{
+    if (!outcome->status)
+        return true;
+    fwrite(outcome->errors.data, 1, outcome->errors.length, stderr);
+    return !driver_fail(STATUS_USAGE, "%s the run ends with status %d", way_of(side),
+                        outcome->status);
+}
+
+/* The rest of the path, or NULL if it does not lie in the folder. */
+static const char *below(const char *folder, const char *path)
+{
+    return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/' ? path + strlen(folder) + 1
+                                                                         : NULL;
+}
+
+bool trial_holds(const Trial *trial, const char *path)
+{
+    return below(trial->scratch, path);
+}
+
+const char *trial_user_path(const Trial *trial, const Side *side, const char *path,
+                            const char *folder)
+{
+    Arena *arena = trial->driver->arena;
+    const char *full =
+        string_take(arena, g_canonicalize_filename(path, folder && *folder ? folder : trial->here));
+    const char *rest = below(side->folder, full);
+
+    rest = rest ? rest : below(trial->here, full);
+    return rest ? rest : full;
 }
 
 const char *trial_difference(const Trial *trial, const Outcome *wanted, const Outcome *got)

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A race need not show in every run. */
-enum { TIMED_RUNS = 2, HUNTING_RUNS = 4, MOST_THREADS = 4096 };
+enum { TIMED_RUNS = 2, HUNTING_RUNS = 4 };
 enum { PATIENCE_FACTOR = 20, PATIENCE_SECONDS = 30 };
 
 typedef struct Verification {
@@ -28,7 +28,7 @@ static bool read_threads(Verification *verification, const char *list)
     for (int threads = 1; !list && threads < 2 * cores; threads *= 2)
         VEC_PUSH(arena, &verification->threads, MIN(threads, cores));
     for (char **part = parts; *part; part++) {
-        if (!g_ascii_string_to_signed(*part, 10, 1, MOST_THREADS, &count, NULL))
+        if (!g_ascii_string_to_signed(*part, 10, 1, TRIAL_MOST_THREADS, &count, NULL))
             return !driver_fail(STATUS_USAGE, "--threads takes numbers such as 1,2,4");
         VEC_PUSH(arena, &verification->threads, (int)count);
     }
@@ -52,25 +52,6 @@ static bool read_comparison(Driver *driver, Comparison *comparison)
         VEC_PUSH(driver->arena, &comparison->ignored, compiled);
     }
     return true;
-}
-
-static bool read_settings(Verification *verification)
-{
-    Trial *trial = &verification->trial;
-    Settings *settings = &trial->driver->settings;
-    Arena *arena = trial->driver->arena;
-    const char *compiler = compiler_find(arena, settings->compiler);
-
-    if (settings->build ? trial->arguments.count || !settings->run : !trial->arguments.count)
-        return !driver_fail(STATUS_USAGE, "verify takes either files, or --build and --run");
-    if (!compiler)
-        return !driver_fail(STATUS_USAGE, "there is no compiler %s", settings->compiler);
-    settings->compiler = compiler;
-    trial->input = settings->input ? text_read(arena, settings->input) : text_of("");
-    if (!trial->input.data)
-        return !driver_fail(STATUS_USAGE, "cannot read %s", settings->input);
-    return read_threads(verification, settings->threads) &&
-           read_comparison(trial->driver, &trial->comparison);
 }
 
 /* Runs until a run differs from `wanted`, and returns how. `seconds` is lowered to the best. */
@@ -97,13 +78,9 @@ static bool run_plain(Verification *verification)
     Outcome *wanted = &verification->wanted;
 
     if (!trial_build(trial, &verification->plain, NULL) ||
-        !trial_run(trial, &verification->plain, 1, wanted))
+        !trial_run(trial, &verification->plain, 1, wanted) ||
+        !trial_succeeded(&verification->plain, wanted))
         return false;
-    if (wanted->status) {
-        fwrite(wanted->errors.data, 1, wanted->errors.length, stderr);
-        return !driver_fail(STATUS_USAGE, "without Kapok the run ends with status %d",
-                            wanted->status);
-    }
     for (int i = 0; i < wanted->files.count; i++)
         if (!wanted->files.items[i].data)
             return !driver_fail(STATUS_USAGE, "without Kapok the run writes no %s",
@@ -234,12 +211,11 @@ static int verify(Driver *driver, StringList words)
     Verification verification = {.trial = {.driver = driver, .arguments = words},
                                  .kapok.through_kapok = true};
 
-    if (!read_settings(&verification) || !trial_begin(&verification.trial) ||
-        !run_plain(&verification) || !trial_build(&verification.trial, &verification.kapok, NULL))
+    if (!read_threads(&verification, driver->settings.threads) ||
+        !read_comparison(driver, &verification.trial.comparison) ||
+        !trial_begin(&verification.trial) || !run_plain(&verification) ||
+        !trial_build(&verification.trial, &verification.kapok, NULL))
         return STATUS_USAGE;
-    if (!selection_was_used(driver->arena, verification.kapok.selection))
-        return driver_fail(STATUS_USAGE, "the build compiled nothing through Kapok; it must call "
-                                         "$FC, or gfortran by that name");
     SelectedLoops loops = selection_noted(driver->arena, verification.kapok.selection);
     printf("Built both ways; %d loop%s in parallel.\n", loops.count,
            loops.count == 1 ? " runs" : "s run");

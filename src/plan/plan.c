@@ -1,6 +1,7 @@
 /* Chooses, from the outside in, the loops whose iterations threads share. */
 #include "analysis/flow.h"
 #include "plan/owners.h"
+#include "plan/suggest.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ typedef struct Planning {
     Arena *arena;
     FilePlan *plan;
     const Unit *unit;
+    const Advice *supposed; /* see FactOptions */
 } Planning;
 
 Planner *planner_new(Program *program, const PlanOptions *options)
@@ -242,7 +244,9 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
 
     if (plan.reason)
         return plan;
-    FactOptions asked = {.regroups = regroups(planning), .plain_clauses = options->annotate_only};
+    FactOptions asked = {.regroups = regroups(planning),
+                         .plain_clauses = options->annotate_only,
+                         .supposed = planning->supposed};
     LoopFacts *facts = facts_of_loop(planner->analysis, arena_new(), planning->unit, loop, asked);
     if (facts->advice.serial)
         blocker = (Blocker){"a directive keeps it serial", "remove that directive",
@@ -272,6 +276,24 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
         trace_discard(facts->trace);
     }
     return plan;
+}
+
+/* Directives are suggested only if the loop is then planned as parallel. */
+static void add_suggestion(const Planning *planning, LoopPlan *plan)
+{
+    Planning trial = *planning;
+    Advice supposed;
+
+    if (why_never_parallel(planning, plan->loop))
+        return;
+    plan->suggestion = suggest_directives(planning->planner->analysis, planning->arena, plan,
+                                          (FactOptions){.regroups = regroups(planning)}, &supposed);
+    if (!plan->suggestion.directives.count)
+        return;
+    trial.supposed = &supposed;
+    LoopPlan then = plan_loop(&trial, plan->loop);
+    if (then.status != LOOP_PARALLEL)
+        plan->suggestion = (Suggestion){.hindrance = then.reason};
 }
 
 /* Whether the original loop may well run in earnest, so that the loops in it deserve guards. */
@@ -400,6 +422,8 @@ static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
             return;
         }
     }
+    if (plans && !plan.outline && file->options.wants_suggestions)
+        add_suggestion(planning, &plan);
     VEC_PUSH(planning->arena, &file->loops, plan);
     plan_block(planning, loop->body,
                plans &&

@@ -10,12 +10,21 @@ typedef struct PlanOptions {
     int roundoff;
     int64_t min_work; /* or MIN_WORK_DEFAULT */
     bool annotate_only;
-    bool calls_blas;       /* for matrix products, if `roundoff` allows */
-    bool edits_saved_text; /* the output is the file as saved, not its expansion */
-    bool wants_reasons;    /* spend time on naming the best reason for each serial loop */
+    bool calls_blas;        /* for matrix products, if `roundoff` allows */
+    bool edits_saved_text;  /* the output is the file as saved, not its expansion */
+    bool wants_reasons;     /* spend time on naming the best reason for each serial loop */
+    bool wants_suggestions; /* and on the directives that would lift it */
 } PlanOptions;
 
 typedef enum LoopStatus { LOOP_SERIAL, LOOP_PARALLEL, LOOP_NESTED } LoopStatus;
+
+/* If the answer to every question is yes, the directives make a serial loop parallel. */
+typedef struct Suggestion {
+    StringList questions, directives;
+    int line; /* they go after it, or before it */
+    bool goes_before;
+    const char *hindrance; /* why no directive would be enough, or NULL */
+} Suggestion;
 
 typedef struct LoopPlan {
     const Unit *unit;
@@ -28,6 +37,7 @@ typedef struct LoopPlan {
     StringList transformations; /* short fixed names of what was done */
     StringList schedule;        /* the steps of a restructured nest, one to a line */
     struct Outline *outline;    /* how a parallel loop is run */
+    Suggestion suggestion;
 } LoopPlan;
 
 typedef struct FilePlan {

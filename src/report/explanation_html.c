@@ -1,6 +1,7 @@
 /* An explanation as one page: an index of loops, then each source beside its generated code. */
-#include "report/explanation.h"
+#include "analysis/flow.h"
 #include "report/html.h"
+#include "report/profile.h"
 
 #include <string.h>
 
@@ -72,8 +73,31 @@ static void add_place(const Page *page, Position at)
 
     if (file)
         g_string_append_printf(page->html, "<a href=\"#s%d-%d\">", file_index(page, file), at.line);
-    html_text(page->html, at.file, -1);
+    html_text(page->html, explanation_place(page->explanation, at).file, -1);
     g_string_append_printf(page->html, ":%d%s", at.line, file ? "</a>" : "");
+}
+
+static void add_note(const Page *page, const char *label, const char *text)
+{
+    if (!text)
+        return;
+    g_string_append_printf(page->html, "<br>%s", label);
+    html_text(page->html, text, -1);
+}
+
+static void add_suggestion(const Page *page, const LoopPlan *loop)
+{
+    g_string_append(page->html, "<div class=\"ask\">");
+    VEC_EACH (question, loop->suggestion.questions) {
+        html_text(page->html, *question, -1);
+        g_string_append(page->html, "<br>");
+    }
+    g_string_append_printf(page->html, "%s<pre>", explanation_instruction(page->explanation, loop));
+    VEC_EACH (directive, loop->suggestion.directives) {
+        html_text(page->html, *directive, -1);
+        g_string_append_c(page->html, '\n');
+    }
+    g_string_append(page->html, "</pre></div>");
 }
 
 static void add_reason(const Page *page, const LoopPlan *loop)
@@ -88,35 +112,105 @@ static void add_reason(const Page *page, const LoopPlan *loop)
         }
         g_string_append(page->html, ")");
     }
-    if (loop->remedy) {
-        g_string_append(page->html, "<br>Remedy: ");
-        html_text(page->html, loop->remedy, -1);
+    if (page->explanation->profile)
+        add_note(page, "",
+                 profile_caveat(page->explanation, profile_time_of(page->explanation, loop)));
+    add_note(page, "And besides: ", loop->suggestion.hindrance);
+    if (loop->suggestion.directives.count)
+        add_suggestion(page, loop);
+    else
+        add_note(page, "Remedy: ", loop->remedy);
+}
+
+static void add_time(const Page *page, const LoopTime *time)
+{
+    const Profile *profile = page->explanation->profile;
+    double percent = profile_percent(profile, time->seconds), gain = profile_gain(profile, time);
+
+    g_string_append_printf(page->html,
+                           "<td class=\"number share\" style=\"--share:%.0f%%\">%.1f%%"
+                           "<td class=\"number\">%.2f<td class=\"number\">",
+                           percent, percent, time->seconds);
+    if (gain)
+        g_string_append_printf(page->html, "%.2f", gain);
+}
+
+static void add_row(const Page *page, const LoopPlan *loop)
+{
+    const char *status = explanation_status_name(loop->status);
+
+    g_string_append_printf(page->html, "<tr class=\"%s\"><td>", status);
+    add_place(page, stmt_position(loop->loop));
+    if (page->explanation->profile)
+        add_time(page, profile_time_of(page->explanation, loop));
+    g_string_append(page->html, "<td>");
+    html_text(page->html, loop->unit->name, -1);
+    g_string_append_printf(page->html, "<td><b>%s</b><td>", status);
+    add_reason(page, loop);
+    g_string_append_c(page->html, '\n');
+}
+
+/* Without a run to go by, every loop is taken to run its body ten times. */
+static double guess_work(const Stmt *stmt)
+{
+    double work = 1;
+
+    STMT_EACH (inner, stmt->body)
+        work += guess_work(inner);
+    STMT_EACH (inner, stmt->otherwise)
+        work += guess_work(inner);
+    return stmt_is_loop(stmt) ? 10 * work : work;
+}
+
+typedef struct Guess {
+    const LoopPlan *loop;
+    double work;
+} Guess;
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const Guess *one = left, *other = right;
+
+    return one->work == other->work  ? (int)(one->loop - other->loop)
+           : one->work < other->work ? 1
+                                     : -1;
+}
+
+static void add_rows_by_guess(const Page *page)
+{
+    g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
+
+    VEC_EACH (loop, page->explanation->loops) {
+        Guess guess = {loop, guess_work(loop->loop) * (stmt_is_loop(loop->loop) ? 1 : 10)};
+        g_array_append_val(guesses, guess);
     }
+    g_array_sort(guesses, heaviest_first);
+    for (guint i = 0; i < guesses->len; i++)
+        add_row(page, g_array_index(guesses, Guess, i).loop);
 }
 
 static void add_index(const Page *page)
 {
-    for (LoopStatus status = LOOP_SERIAL; status <= LOOP_NESTED; status++) {
+    const Profile *profile = page->explanation->profile;
+
+    for (LoopStatus status = LOOP_SERIAL; status <= (profile ? LOOP_PARALLEL : LOOP_NESTED);
+         status++) {
         const char *name = explanation_status_name(status);
         g_string_append_printf(
             page->html, "<input type=\"checkbox\" id=\"%s\"%s><label for=\"%s\">%s</label>\n", name,
             status == LOOP_NESTED ? "" : " checked", name, name);
     }
-    g_string_append(page->html, "<table>\n<tr><th>Loop<th>Unit<th>Status<th>Reason\n");
-    VEC_EACH (loop, page->explanation->loops) {
-        const char *status = explanation_status_name(loop->status);
-        g_string_append_printf(page->html, "<tr class=\"%s\"><td>", status);
-        add_place(page, stmt_position(loop->loop));
-        g_string_append(page->html, "<td>");
-        html_text(page->html, loop->unit->name, -1);
-        g_string_append_printf(page->html, "<td><b>%s</b><td>", status);
-        add_reason(page, loop);
-        g_string_append_c(page->html, '\n');
-    }
+    g_string_append_printf(page->html, "<table>\n<tr><th>Loop%s<th>Unit<th>Status<th>Reason\n",
+                           profile ? "<th>Share<th>Seconds<th>Speed&#8209;up" : "");
+    for (int i = 0; profile && i < profile->ranking.count; i++)
+        add_row(page, profile->ranking.items[i]->loop);
+    if (!profile)
+        add_rows_by_guess(page);
     VEC_EACH (skipped, page->explanation->skipped) {
         g_string_append(page->html, "<tr><td>");
         add_place(page, skipped->position);
-        g_string_append(page->html, "<td><td><b>skipped</b><td>");
+        g_string_append_printf(page->html, "<td colspan=\"%d\"><td><b>skipped</b><td>",
+                               profile ? 4 : 1);
         html_text(page->html, skipped->reason, -1);
     }
     g_string_append(page->html, "</table>\n");
@@ -138,18 +232,24 @@ static void add_line(const Page *page, const ExplainedFile *file, char pane, con
 static int open_loop(const Page *page, const ExplainedFile *file, const LoopPlan *loop)
 {
     const char *status = explanation_status_name(loop->status);
-    const SourceStatement *last = loop->unit->statements.items[loop->loop->last_index]->source;
+    const LoopTime *time = profile_time_of(page->explanation, loop);
 
     g_string_append_printf(page->html, "<div class=\"loop %s\">", status);
     if (loop->status != LOOP_NESTED) {
-        g_string_append_printf(page->html, "<aside><b>%s</b>: ", status);
+        g_string_append_printf(page->html, "<aside><b>%s</b>", status);
+        if (time && time->seconds)
+            g_string_append_printf(page->html, ", %.1f%% of the time",
+                                   profile_percent(page->explanation->profile, time->seconds));
+        g_string_append(page->html, ": ");
         add_reason(page, loop);
-        if (loop->status == LOOP_PARALLEL && file->generated)
+        if ((loop->status == LOOP_PARALLEL || loop->schedule.count) && file->generated)
             g_string_append_printf(page->html, " <a href=\"#g%d-%d\">generated code</a>",
                                    file_index(page, file), stmt_position(loop->loop).line);
-        g_string_append(page->html, "</aside>");
+        g_string_append_printf(
+            page->html, "%s</aside>",
+            page->explanation->pictures.items[loop - page->explanation->loops.items]);
     }
-    return last ? last->origin.last_line : 0;
+    return explanation_last_line(loop);
 }
 
 /* Loops of included files have no lines here, and are in the index only. */
@@ -202,10 +302,13 @@ static void add_file(const Page *page, const ExplainedFile *file)
     LineList lines = number_lines(arena, file->source);
 
     g_string_append(page->html, "<section><h2>");
-    html_text(page->html, file->source->path, -1);
-    g_string_append(page->html,
-                    " <a href=\"#top\" aria-label=\"Back to the index\">&uarr;</a></h2>\n"
-                    "<div class=\"panes\">");
+    html_text(page->html,
+              explanation_place(page->explanation, (Position){.file = file->source->path}).file,
+              -1);
+    g_string_append_printf(page->html,
+                           " <a href=\"#top\" aria-label=\"Back to the index\">&uarr;</a></h2>\n"
+                           "%s<div class=\"panes\">",
+                           file->pictures);
     add_source(page, arena, file, lines);
     if (file->generated)
         add_generated(page, arena, file, lines);
@@ -213,7 +316,7 @@ static void add_file(const Page *page, const ExplainedFile *file)
     arena_free(arena);
 }
 
-/* A file is shown if it has a loop, or an end of some loop's dependence. */
+/* A file is shown if it has a loop, a layout, or an end of some loop's dependence. */
 static GHashTable *files_to_show(const Explanation *explanation)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
@@ -226,17 +329,36 @@ static GHashTable *files_to_show(const Explanation *explanation)
             g_hash_table_add(named, (char *)loop->sink.file);
     }
     VEC_EACH (file, explanation->files)
-        if (file->loop_count || g_hash_table_contains(named, file->source->path))
+        if (file->loop_count || *file->pictures || g_hash_table_contains(named, file->source->path))
             g_hash_table_insert(shown, (char *)file->source->path, file);
     return shown;
+}
+
+static void add_paragraph(const Page *page, StringList sentences)
+{
+    g_string_append(page->html, "<p>");
+    VEC_EACH (sentence, sentences) {
+        html_text(page->html, *sentence, -1);
+        g_string_append_c(page->html, '\n');
+    }
+    g_string_append(page->html, "</p>\n");
 }
 
 GString *explanation_as_html(const Explanation *explanation)
 {
     g_autoptr(GHashTable) shown = files_to_show(explanation);
-    Page page = {html_begin("Kapok: loops"), explanation, shown};
+    Page page = {html_begin(explanation->profile ? "Kapok: profile" : "Kapok: loops"), explanation,
+                 shown};
 
-    g_string_append_printf(page.html, "<p>%s.</p>\n", explanation_summary(explanation));
+    if (explanation->profile) {
+        add_paragraph(&page, profile_opening(explanation));
+        add_paragraph(&page, profile_closing(explanation));
+    } else {
+        g_string_append_printf(page.html,
+                               "<p>%s. The deepest and largest nests come first; "
+                               "<code>kapok profile</code> ranks them by time.</p>\n",
+                               explanation_summary(explanation));
+    }
     add_index(&page);
     VEC_EACH (file, explanation->files)
         if (file->loop_count || g_hash_table_contains(shown, file->source->path))

@@ -29,6 +29,14 @@ static const char style[] =
     "margin-left:3px}"
     "aside{font:13px/1.4 system-ui,sans-serif;padding:.2rem .6rem;background:var(--faint);"
     "scroll-margin:20vh}"
+    ".number{text-align:right;font-variant-numeric:tabular-nums}"
+    ".share{min-width:5rem;background:linear-gradient(90deg,var(--status) var(--share),"
+    "var(--faint) 0) 0 1.55rem/calc(100% - .9rem) 4px no-repeat}"
+    ".ask{margin:.3rem 0;padding:.2rem .6rem;background:var(--mark)}"
+    "pre{margin:.2rem 0;user-select:all;font-weight:bold}"
+    "figure{display:inline-block;vertical-align:top;margin:.4rem 1.2rem .4rem 0;max-width:15rem}"
+    "figcaption{font-size:13px}svg{display:block;font:11px system-ui,sans-serif}"
+    "svg rect{stroke:#333;stroke-width:.6}svg text{text-anchor:middle;fill:#111}"
     "@media(max-width:900px){.panes{display:block}}";
 
 void html_text(GString *page, const char *text, gssize length)

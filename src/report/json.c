@@ -25,7 +25,7 @@ GString *report_json_text(json_t *value)
 {
     GString *text = g_string_new(NULL);
 
-    json_dump_callback(value, append, text, JSON_INDENT(2));
+    json_dump_callback(value, append, text, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     json_decref(value);
     return g_string_append_c(text, '\n');
 }

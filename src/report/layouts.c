@@ -145,8 +145,7 @@ static void add_row(GString *text, Name name, const Stretch *stretches, bool occ
             text, occupied && covers(stretches, columns, column) ? g_ascii_toupper(name[0]) : '.');
 }
 
-/* Of more than two axes, parallel ones are drawn for choice. */
-static void choose_axes(const Layout *root, int *down, int *across)
+void layouts_choose_axes(const Layout *root, int *down, int *across)
 {
     int chosen[MAX_RANK], count = 0, rank = root->array->rank;
 
@@ -165,7 +164,7 @@ static void add_picture(GString *text, const Layout *layout, const Stretch *stre
 
     if (!find_stretches(&root, others) || !find_stretches(&target, others))
         return;
-    choose_axes(&root, &down, &across);
+    layouts_choose_axes(&root, &down, &across);
 
     Side rows = side_of(root.array, down, PICTURE_ROWS),
          columns = side_of(root.array, across, PICTURE_COLUMNS);

@@ -147,7 +147,7 @@ static const char *product_text(Arena *arena, const Product *product, const Acti
                         names[SIDE_COLUMN], names[SIDE_SUM]);
 }
 
-static const char *step_text(Arena *arena, const Nest *nest, const Step *step)
+const char *schedule_step_text(Arena *arena, const Nest *nest, const Step *step)
 {
     const Action *action = deepest_of(nest, step->actions);
     const char *lines = source_lines(arena, nest, step->actions);
@@ -176,7 +176,7 @@ static void outline_step(Arena *arena, const Nest *nest, const Step *step, int d
                          StringList *lines)
 {
     VEC_PUSH(arena, lines,
-             arena_printf(arena, "%*s%s", 2 * depth, "", step_text(arena, nest, step)));
+             arena_printf(arena, "%*s%s", 2 * depth, "", schedule_step_text(arena, nest, step)));
     for (int i = 0; step->kind != STEP_PRODUCT && i < step->children.count; i++)
         outline_step(arena, nest, step->children.items[i], depth + 1, lines);
 }

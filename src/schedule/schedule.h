@@ -182,6 +182,8 @@ typedef enum Sharing { SHARING_NONE, SHARING_INSIDE_TASKS, SHARING_AMONG_TASKS }
 StringList schedule_tags(Arena *arena, const Schedule *schedule);
 /* How the iterations of one of the user's loops are run. */
 Sharing schedule_sharing(const Schedule *schedule, const Stmt *loop);
+/* What one step does, apart from its children. */
+const char *schedule_step_text(Arena *arena, const Nest *nest, const Step *step);
 /* The steps, one to a line. */
 StringList schedule_outline(Arena *arena, const Schedule *schedule);
 

@@ -67,7 +67,6 @@ name=$'<b>"caf\xe9.f90'
 is "JSON takes any name" "$(loops '.loops[0].file' "$name")" '"<b>\"café.f90"'
 page=$(kapok explain --format=html "$name")
 unlike "source text stays text in the page" "$page" '<script|<b>"'
-is "every link of the page has its target" \
-    "$(comm -23 <(grep -oP 'href="#\K[^"]*' <<<"$page" | sort -u) <(grep -oP ' id="\K[^"]*' <<<"$page" | sort))" ""
+is "every link of the page has its target" "$(dangling_links "$page")" ""
 like "the page links the dependence and the generated code" "$page" 'href="#s0-8".*href="#g0-4"'
 done_testing

@@ -53,3 +53,8 @@ mock_compiler() { # NAME CODE
     printf '#!/bin/bash\n%s\nexec gfortran "$@"\n' "$2" >"$1"
     chmod +x "$1"
 }
+
+# Prints the anchors that a page links to and does not have.
+dangling_links() { # PAGE
+    comm -23 <(grep -oP 'href="#\K[^"]*' <<<"$1" | sort -u) <(grep -oP ' id="\K[^"]*' <<<"$1" | sort)
+}

@@ -1,0 +1,161 @@
+#include "plan/suggest.h"
+
+#include "syntax/directive.h"
+
+#include <string.h>
+
+/* Shorter than a line of either form. */
+enum { DIRECTIVE_WIDTH = 72 };
+
+typedef struct Asking {
+    Arena *arena;
+    const LoopPlan *plan;
+    Advice *supposed;
+    StringList names[CURE_COUNT], calls;
+} Asking;
+
+static void add_once(Arena *arena, StringList *names, const char *name)
+{
+    VEC_EACH (known, *names)
+        if (g_str_equal(*known, name))
+            return;
+    VEC_PUSH(arena, names, name);
+}
+
+/* The variable as a directive in the loop could name it; NULL if only callees can. */
+static const Expr *name_in_loop(const Asking *asking, const Object *object)
+{
+    Name name = object->designator && !object->path ? object->designator->name : object->root->name;
+    Symbol *symbol = name ? scope_lookup(asking->plan->unit->scope, name) : NULL;
+
+    if (object->path || !symbol || symbol->kind != SYMBOL_VARIABLE ||
+        !symbols_overlap(symbol, object->root))
+        return NULL;
+    Expr *expr = ARENA_NEW(asking->arena, Expr);
+    *expr = (Expr){.kind = EXPR_NAME, .name = name, .symbol = symbol, .rank = symbol->rank};
+    return expr;
+}
+
+/* Returns whether a directive can answer the blocker. */
+static bool answer(Asking *asking, const Blocker *blocker)
+{
+    if (blocker->cure == CURE_NONE)
+        return false;
+    add_once(asking->arena, &asking->names[blocker->cure],
+             object_name(asking->arena, blocker->object));
+    if (blocker->cure == CURE_INDEPENDENT)
+        return true;
+    Claim claim = {blocker->cure == CURE_REGROUP ? CLAIM_REDUCTION : CLAIM_PRIVATE,
+                   name_in_loop(asking, blocker->object), asking->supposed->parallel};
+    VEC_PUSH(asking->arena, &asking->supposed->claims, claim);
+    return claim.expr;
+}
+
+static void note_foreign_calls(Asking *asking, const Trace *trace)
+{
+    VEC_EACH (call, trace->calls) {
+        const Symbol *symbol = (*call)->callee ? NULL : (*call)->expr->symbol;
+        g_autofree char *name = symbol ? g_ascii_strup(symbol->name, -1) : NULL;
+        if (name && !(*call)->reads_banks)
+            add_once(asking->arena, &asking->calls, arena_strdup(asking->arena, name));
+    }
+}
+
+/* `question` has one %s, for "A, B and C". */
+static void ask(const Asking *asking, Suggestion *suggestion, const char *question,
+                StringList names)
+{
+    g_autoptr(GString) list = g_string_new(NULL), text = g_string_new(question);
+
+    for (int i = 0; i < names.count; i++)
+        g_string_append_printf(list, "%s%s",
+                               !i                    ? ""
+                               : i + 1 < names.count ? ", "
+                                                     : " and ",
+                               names.items[i]);
+    g_string_replace(text, "%s", list->str, 1);
+    if (names.count)
+        VEC_PUSH(asking->arena, &suggestion->questions, arena_strdup(asking->arena, text->str));
+}
+
+/* A long list takes several directives, since lists add up. */
+static void list(const Asking *asking, Suggestion *suggestion, const char *keyword,
+                 StringList names)
+{
+    const char *line = NULL;
+
+    VEC_EACH (name, names) {
+        bool fits = line && strlen(line) + strlen(", ") + strlen(*name) <= DIRECTIVE_WIDTH;
+        line = fits ? arena_printf(asking->arena, "%s, %s", line, *name)
+                    : arena_printf(asking->arena, "%s %s", keyword, *name);
+        suggestion->directives.count -= fits;
+        VEC_PUSH(asking->arena, &suggestion->directives, line);
+    }
+}
+
+static Suggestion put_questions(Asking *asking)
+{
+    Arena *arena = asking->arena;
+    const Stmt *loop = asking->plan->loop;
+    const char *sentinel =
+        asking->plan->unit->tree->source->form == FORM_FREE ? "!CSRD$ " : "CSRD$";
+    Suggestion suggestion = {0};
+    StringList private = {0};
+
+    ask(asking, &suggestion, "May %s be called from several threads at once?", asking->calls);
+    ask(asking, &suggestion,
+        "Does each iteration keep to elements of %s that no other iteration changes?",
+        asking->names[CURE_INDEPENDENT]);
+    ask(asking, &suggestion,
+        "Does each iteration set all that it reads of %s, and is none of that needed afterwards?",
+        asking->names[CURE_SCRATCH]);
+    ask(asking, &suggestion, "Is nothing that the loop leaves in %s needed afterwards?",
+        asking->names[CURE_UNUSED]);
+    ask(asking, &suggestion, "May the last digits of %s change, as terms are regrouped?",
+        asking->names[CURE_REGROUP]);
+    for (Cure cure = CURE_SCRATCH; cure <= CURE_UNUSED; cure++)
+        VEC_EACH (name, asking->names[cure])
+            add_once(arena, &private, *name);
+    list(asking, &suggestion, arena_printf(arena, "%sPRIVATE", sentinel), private);
+    list(asking, &suggestion, arena_printf(arena, "%sREDUCTION", sentinel),
+         asking->names[CURE_REGROUP]);
+    suggestion.goes_before = !suggestion.directives.count;
+    if (suggestion.goes_before && suggestion.questions.count)
+        VEC_PUSH(arena, &suggestion.directives, arena_printf(arena, "%sPARALLEL", sentinel));
+    suggestion.line =
+        suggestion.goes_before ? stmt_position(loop).line : loop->source->origin.last_line;
+    return suggestion;
+}
+
+/* CSRD$PARALLEL, at the place of the loop. */
+static const Stmt *supposed_directive(Arena *arena, const Stmt *loop)
+{
+    Directive *directive = ARENA_NEW(arena, Directive);
+    Stmt *stmt = ARENA_NEW(arena, Stmt);
+
+    *directive = (Directive){.dialect = DIALECT_CSRD, .name = "parallel"};
+    *stmt = (Stmt){.kind = STMT_DIRECTIVE, .source = loop->source, .directive = directive};
+    return stmt;
+}
+
+Suggestion suggest_directives(Analysis *analysis, Arena *arena, const LoopPlan *plan,
+                              FactOptions options, Advice *supposed)
+{
+    Asking asking = {arena, plan, .supposed = supposed};
+    Advice known = advice_for_loop(arena, plan->unit, plan->loop);
+    const char *hindrance = NULL;
+
+    if (known.serial || known.parallel || known.faulty || !plan->loop->source)
+        return (Suggestion){0};
+    *supposed = known;
+    supposed->parallel = supposed->calls = known.calls = supposed_directive(arena, plan->loop);
+    options.supposed = &known;
+    options.exhaustive = true;
+    LoopFacts *facts = facts_of_loop(analysis, arena_new(), plan->unit, plan->loop, options);
+    VEC_EACH (blocker, facts->blockers)
+        if (!hindrance && !answer(&asking, blocker))
+            hindrance = arena_strdup(arena, blocker->reason);
+    note_foreign_calls(&asking, facts->trace);
+    trace_discard(facts->trace);
+    return hindrance ? (Suggestion){.hindrance = hindrance} : put_questions(&asking);
+}
