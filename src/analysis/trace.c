@@ -147,9 +147,10 @@ void trace_free(Trace *trace)
 
 bool trace_is_generated(const Trace *trace)
 {
-    const Object *variable = trace->loops.count ? trace->loops.items[0]->variable : NULL;
-
-    return variable && variable->root->generated;
+    VEC_EACH (object, trace->objects)
+        if ((*object)->root->generated)
+            return true;
+    return false;
 }
 
 static const Value *evaluate_at_start(Walk *walk, const Expr *expr, const Claim *claim)

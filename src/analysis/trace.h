@@ -188,7 +188,7 @@ typedef struct Trace {
 
 Trace *trace_region(Analysis *analysis, Arena *arena, TraceRequest request);
 void trace_free(Trace *trace);
-/* Whether the region is a loop that was made from array statements. */
+/* Whether the region holds loops that were made from array statements. */
 bool trace_is_generated(const Trace *trace);
 /* Frees its arena too: each trace may have one of its own, so that it can go at once. */
 void trace_discard(Trace *trace);

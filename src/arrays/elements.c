@@ -134,7 +134,7 @@ static void reduce_amount(Lowering *lowering, Shift *shift)
     if (amount->kind == EXPR_INTEGER && amount->value >= -SMALL_SHIFT &&
         amount->value <= SMALL_SHIFT) {
         if (!shift->inside)
-            VEC_PUSH(maker->arena, &lowering->requirements,
+            VEC_PUSH(maker->arena, &lowering->run->requirements,
                      make_condition(maker, make_index(maker, ABS(amount->value)), OP_LE, extent));
         return;
     }

@@ -6,7 +6,8 @@
 enum { MOST_STEPS_IN_GROUP = 16 };
 
 typedef enum Meeting {
-    MEET_IN_PLACE, /* at equal positions, and only there */
+    MEET_IN_PLACE,         /* at equal positions, and only there */
+    MEET_AT_MOST_IN_PLACE, /* likewise, or not at all */
     MEET_ANYWHERE,
     MEET_NEVER,
 } Meeting;
@@ -47,7 +48,7 @@ static Meeting subscripts_meet(Lowering *lowering, const Expr *one, const Expr *
         value_subtract(lowering->probe->values, first, trace_evaluate(lowering->probe, other));
     if (value_is(distance, 0))
         return MEET_IN_PLACE;
-    return fixed && !distance->count ? MEET_NEVER : MEET_ANYWHERE;
+    return !fixed ? MEET_ANYWHERE : distance->count ? MEET_AT_MOST_IN_PLACE : MEET_NEVER;
 }
 
 /* One of the two is stored to, so it names another element at each position. */
@@ -91,8 +92,7 @@ static bool steps_meet(Lowering *lowering, const Step *one, const Step *other, b
             Meeting meeting = a->reaches_further || b->reaches_further
                                   ? MEET_ANYWHERE
                                   : designators_meet(lowering, a->expr, b->expr);
-            if (meeting == MEET_ANYWHERE ||
-                (meeting == MEET_IN_PLACE && !have_one_space(one, other)))
+            if (meeting == MEET_ANYWHERE || (meeting != MEET_NEVER && !have_one_space(one, other)))
                 return true;
         }
     return false;

@@ -14,16 +14,33 @@ void lowering_begin(Lowering *lowering, const ArrayRequest *request, Arena *aren
                                         (TraceRequest){request->unit, nothing, .last = nothing}),
                            .run = ARENA_NEW(arena, ArrayRun),
                            .may_hoist = true};
-    lowering->run->first = request->first;
+    lowering->run->first = lowering->run->last = request->first;
     lowering->repeats = make_index(&lowering->maker, 1);
     for (int axis = 0; axis < MAX_RANK; axis++)
         lowering->run->positions[axis] = make_variable(
             &lowering->maker, arena_printf(arena, "at%d", axis + 1), make_index_type());
 }
 
-void lowering_end(Lowering *lowering)
+void arrays_discard_run(ArrayRun *run)
+{
+    Arena *arena = run ? run->facts->trace->arena : NULL;
+
+    if (run) {
+        facts_free(run->facts);
+        arena_free(arena);
+    }
+}
+
+ArrayRun *lowering_end(Lowering *lowering, bool keeps_run)
 {
     trace_free(lowering->probe);
+    if (keeps_run)
+        return lowering->run;
+    if (lowering->run->facts)
+        arrays_discard_run(lowering->run);
+    else
+        arena_free(lowering->maker.arena);
+    return NULL;
 }
 
 bool lowering_refuse(Lowering *lowering, const char *reason)
@@ -134,12 +151,12 @@ Expr *lowering_temporary(Lowering *lowering, const char *name, const Type *type,
     return make_element(maker, make_name(maker, temporary.symbol), &positions);
 }
 
-Expr *lowering_given(const Lowering *lowering, const char *name, const Type *type,
-                     const Expr *value)
+Expr *lowering_given(Lowering *lowering, const char *name, const Type *type, const Expr *value)
 {
     Symbol *symbol = make_variable(&lowering->maker, name, type);
 
     symbol->value = (Expr *)value;
+    VEC_PUSH(lowering->maker.arena, &lowering->givens, symbol);
     return make_name(&lowering->maker, symbol);
 }
 

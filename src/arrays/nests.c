@@ -102,10 +102,10 @@ static Range range_of(const Group *group, int axis)
     const Maker *maker = &lowering->maker;
     const Space *space = &group->steps[0]->space;
     Expr *extent = extent_root(space->extents[axis])->expr;
-    Expr *base = make_name(maker, lowering->strip_base);
 
     if (axis != space->cut)
         return (Range){make_index(maker, 1), extent};
+    Expr *base = make_name(maker, lowering->strip_base);
     return (Range){make_offset(maker, base, 1),
                    make_min(maker, make_offset(maker, base, lowering->run->strip), extent)};
 }
@@ -133,11 +133,26 @@ static Range middle_of(const Group *group)
 
 static void add_axes(const Group *group, Sequence *body, int axis);
 
+static Sequence open_axis(const Lowering *lowering, Sequence *outer, int axis, Range range)
+{
+    const Maker *maker = &lowering->maker;
+    const Symbol *position = lowering->run->positions[axis];
+    Expr *offset = lowering->offsets[axis];
+
+    if (!offset)
+        return sequence_loop(outer, position, range.first, range.last);
+    Symbol *index =
+        make_variable(maker, arena_printf(maker->arena, "axis%d", axis + 1), make_index_type());
+    Sequence body = sequence_loop(outer, index, make_sum(maker, range.first, offset),
+                                  make_sum(maker, range.last, offset));
+    sequence_assign(&body, position, make_difference(maker, make_name(maker, index), offset));
+    return body;
+}
+
 static void add_loop(const Group *group, Sequence *outer, int axis, Range range, bool at_edge)
 {
     outer->origin = group->steps[0]->origin;
-    Sequence body =
-        sequence_loop(outer, group->lowering->run->positions[axis], range.first, range.last);
+    Sequence body = open_axis(group->lowering, outer, axis, range);
 
     add_shifts(group, &body, axis, at_edge);
     add_axes(group, &body, axis - 1);
@@ -282,6 +297,11 @@ static int add_block(Lowering *lowering, Sequence *body, int place)
                                               : place + 1;
     }
     return place;
+}
+
+void nest_add_steps(Lowering *lowering, Sequence *body)
+{
+    add_block(lowering, body, 0);
 }
 
 Sequence nest_open_phase(const Lowering *lowering, Sequence *body, int phase)

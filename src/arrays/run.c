@@ -107,135 +107,20 @@ static void set_work(const Lowering *lowering, Trace *trace)
         trace->even_work = work;
 }
 
-/* What follows the loop. A sequel reads what the run's last statement does. */
-static const Stmt *next_after(const ArrayRun *run)
-{
-    return run->sequel ? run->last : run->last->next;
-}
-
 static Stmt *nest_of_run(Lowering *lowering, Manner manner)
 {
     if (manner != IN_ONE_PASS)
         fusion_choose_phases(lowering);
-    temporaries_contract(lowering, next_after(lowering->run));
+    temporaries_contract(lowering, run_successor(lowering->run));
     nest_choose_slices(lowering);
     fusion_choose_groups(lowering);
     lowering->run->is_elementwise = fusion_is_elementwise(lowering);
     temporaries_allot(lowering);
-    VEC_EACH (requirement, lowering->requirements)
-        VEC_PUSH(lowering->maker.arena, &lowering->invariants, *requirement);
     if (manner != BY_SWEEP)
         return nest_of_steps(lowering);
     if (!sweep_is_possible(lowering))
         lowering_refuse(lowering, "it reads its target in more than one slice");
     return lowering->refusal ? NULL : sweep_nest(lowering);
-}
-
-/* The loop takes the place of the statements. While it is traced it also evaluates what must not
- * change, so that the trace knows every variable that a test needs. */
-static LoopFacts *facts_of_nest(Lowering *lowering, Stmt *loop)
-{
-    const ArrayRequest *request = lowering->request;
-    const ArrayRun *run = lowering->run;
-    Stmt *body = loop->body;
-    Sequence preface = {&lowering->maker, run->first, loop, &loop->body};
-
-    loop->parent = run->first->parent;
-    loop->next = (Stmt *)next_after(run);
-    loop->last_index = run->last->last_index;
-    VEC_EACH (invariant, lowering->invariants)
-        sequence_assign(&preface, make_local(&lowering->maker, "fixed", (*invariant)->type),
-                        *invariant);
-    *preface.tail = body;
-    LoopFacts *facts = facts_of_loop(request->analysis, lowering->maker.arena, request->unit, loop,
-                                     (FactOptions){request->regroups, .ignores_advice = true});
-    loop->body = body;
-    return facts;
-}
-
-static void check_invariants(Lowering *lowering, const Trace *trace)
-{
-    ReferenceList references = {0};
-
-    VEC_EACH (invariant, lowering->invariants)
-        expr_references(lowering->maker.arena, *invariant, &references);
-    VEC_EACH (reference, references) {
-        const Object *object = reference->use ? trace_find_object(trace, reference->expr) : NULL;
-        if (object && object->written)
-            lowering_refuse(lowering, "it changes its own bounds");
-    }
-}
-
-/* Any other class would mean that the slices, which stand in no order in the source, pass values
- * on to each other. */
-static bool has_fitting_class(const Lowering *lowering, const Variable *variable)
-{
-    const Object *object = variable->object;
-
-    if (variable->category == CLASS_READ_ONLY || variable->category == CLASS_SHARED)
-        return true;
-    if (variable->category != CLASS_PRIVATE)
-        return object->root->generated && object->root->value;
-    if (!lowering->steps.count)
-        return variable->last_value <= LAST_ITERATION;
-    return object_is_scalar(object) && !variable->first_value;
-}
-
-static void check_variables(Lowering *lowering, const LoopFacts *facts)
-{
-    Arena *arena = lowering->maker.arena;
-
-    VEC_EACH (object, facts->trace->objects)
-        if (!has_fitting_class(lowering, &facts->variables[(*object)->id]))
-            lowering_refuse(lowering, arena_printf(arena, "its iterations meet in %s",
-                                                   object_name(arena, *object)));
-    VEC_EACH (call, facts->trace->calls)
-        VEC_EACH (global, (*call)->globals)
-            if ((*global)->written && lowering->steps.count)
-                lowering_refuse(lowering,
-                                arena_printf(arena, "a function reads %s while that is stored to",
-                                             object_name(arena, *global)));
-    if (facts->trace->error_branches.count && lowering->steps.count)
-        lowering_refuse(lowering, "a function in it can stop the program");
-}
-
-/* Tests are made once, so they must hold in every phase. */
-static const Value *in_every_phase(const ArrayRun *run, Trace *trace, const Maker *maker,
-                                   const Value *condition)
-{
-    Values *values = trace->values;
-    const Value *always = value_constant(values, 1);
-
-    if (!run->phase)
-        return condition;
-    const Atom *phase = value_lone_atom(trace_evaluate(trace, make_name(maker, run->phase)));
-    for (int number = 1; number <= run->phases; number++)
-        always =
-            value_and(values, always,
-                      value_substitute(values, condition, phase, value_constant(values, number)));
-    return always;
-}
-
-static void set_tests(Lowering *lowering, LoopFacts *facts)
-{
-    TestList proved = facts->tests;
-
-    facts->tests = (TestList){0};
-    VEC_EACH (requirement, lowering->requirements)
-        VEC_PUSH(
-            lowering->maker.arena, &facts->tests,
-            ((Test){TEST_ONCE, trace_evaluate(facts->trace, *requirement), .is_routine = true}));
-    VEC_EACH (test, proved) {
-        if (test->kind == TEST_ONCE)
-            test->value =
-                in_every_phase(lowering->run, facts->trace, &lowering->maker, test->value);
-        else if (lowering->steps.count)
-            lowering_refuse(lowering, "where it stores depends on the data");
-        VEC_PUSH(lowering->maker.arena, &facts->tests, *test);
-    }
-    VEC_EACH (test, facts->tests)
-        if (!test->value->computable || value_is(test->value, 0))
-            lowering_refuse(lowering, "its extents cannot be worked out beforehand");
 }
 
 static bool is_too_small(const Lowering *lowering)
@@ -252,7 +137,7 @@ static Stmt *loop_for_run(Lowering *lowering, Manner manner, Attempt *attempt)
         lowering_refuse(lowering, "the condition of its IF is not a simple one");
     if (action->kind == STMT_DO_CONCURRENT) {
         attempt->is_final = true;
-        return concurrent_nest(lowering, action);
+        return copy_of_nest(lowering, action, false);
     }
     attempt->lowered = lower_statements(lowering);
     if (!lowering->refusal && is_too_small(lowering))
@@ -273,16 +158,6 @@ static Blocker kept_blocker(Arena *arena, const Blocker *blocker)
     return (Blocker){arena_strdup(arena, blocker->reason), .stmt = place};
 }
 
-void arrays_discard_run(ArrayRun *run)
-{
-    Arena *arena = run ? run->facts->trace->arena : NULL;
-
-    if (run) {
-        facts_free(run->facts);
-        arena_free(arena);
-    }
-}
-
 static Attempt try_run(const ArrayRequest *request, Arena *arena, const Stmt *last, Manner manner)
 {
     Attempt attempt = {0};
@@ -291,27 +166,19 @@ static Attempt try_run(const ArrayRequest *request, Arena *arena, const Stmt *la
     lowering_begin(&lowering, request, arena_new());
     lowering.run->last = last;
     Stmt *loop = loop_for_run(&lowering, manner, &attempt);
-    LoopFacts *facts = lowering.refusal ? NULL : facts_of_nest(&lowering, loop);
+    LoopFacts *facts = lowering.refusal ? NULL : proof_of_nest(&lowering, loop);
     if (facts && facts->blockers.count) {
         attempt.refusal = kept_blocker(arena, &facts->blockers.items[0]);
     } else if (facts) {
-        check_invariants(&lowering, facts->trace);
-        check_variables(&lowering, facts);
-        set_tests(&lowering, facts);
+        proof_check_variables(&lowering);
+        proof_add_requirements(&lowering);
         set_work(&lowering, facts->trace);
     }
     if (lowering.refusal)
         attempt.refusal.reason = arena_strdup(arena, lowering.refusal);
     if (request->first != last)
         lowering_note(&lowering, "fusion");
-    lowering_end(&lowering);
-    lowering.run->facts = facts;
-    if (!attempt.refusal.reason)
-        attempt.run = lowering.run;
-    else if (facts)
-        arrays_discard_run(lowering.run);
-    else
-        arena_free(lowering.maker.arena);
+    attempt.run = lowering_end(&lowering, !attempt.refusal.reason);
     return attempt;
 }
 

@@ -35,6 +35,9 @@ typedef struct ArrayRun {
     const Expr *condition;
     const Stmt *sequel;
     VEC(Allocation) allocations;
+    ExprList requirements; /* of extents, to be tested before the run */
+    bool may_reallocate;   /* so a correct program may well fail them */
+    bool is_nest;          /* the loop is a copy of the user's own */
     Symbol
         *positions[MAX_RANK]; /* the variables of the loops along each axis, which count from 1 */
     int strip;           /* how many positions of the cut axis a slice has; 0 for a single one */
@@ -52,6 +55,17 @@ bool arrays_suit_loop(const Unit *unit, const Stmt *stmt);
 
 /* The longest run from `first`; or NULL, with the reason in `arena`. */
 ArrayRun *arrays_find_run(const ArrayRequest *request, Arena *arena, Blocker *refusal);
+
+typedef enum ExpansionGoal {
+    EXPAND_TEMPORARIES, /* for a parallel loop: the statements for which the compiler needs one */
+    EXPAND_ALL,         /* for the scheduler; the facts of the run may have blockers */
+} ExpansionGoal;
+
+/* A copy of a DO, DO CONCURRENT or FORALL with loops in place of the array statements in it. NULL
+ * if there is none, or none is needed. */
+ArrayRun *arrays_expand_nest(const ArrayRequest *request, ExpansionGoal goal);
+/* Adds the run's requirements, in terms of a trace of its loop. */
+void arrays_test_requirements(const ArrayRun *run, Trace *trace, TestList *tests);
 /* Accepts NULL. */
 void arrays_discard_run(ArrayRun *run);
 

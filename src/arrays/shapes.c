@@ -32,7 +32,7 @@ static AxisExtent *extent_of(Lowering *lowering, Expr *expr, double most)
                            : (AxisExtent){make_index(maker, value->constant), value,
                                           .most = (double)value->constant};
     VEC_PUSH(maker->arena, &lowering->extents, extent);
-    VEC_PUSH(maker->arena, &lowering->requirements,
+    VEC_PUSH(maker->arena, &lowering->run->requirements,
              make_condition(maker, expr, OP_GT, make_index(maker, 0)));
     return extent;
 }
@@ -45,7 +45,7 @@ static void equate(Lowering *lowering, AxisExtent *one, AxisExtent *other)
         return;
     if (!one->value->count && !other->value->count)
         lowering_refuse(lowering, "its arrays differ in shape");
-    VEC_PUSH(lowering->maker.arena, &lowering->requirements,
+    VEC_PUSH(lowering->maker.arena, &lowering->run->requirements,
              make_condition(&lowering->maker, one->expr, OP_EQ, other->expr));
     one->most = other->most = fmin(one->most, other->most);
     if (other->value->size < one->value->size || !other->value->count)
@@ -321,6 +321,9 @@ bool shape_choose_cut(Lowering *lowering, Space *space, bool keeps_order)
 {
     int best = keeps_order ? space->rank - 1 : best_cut(space);
 
+    space->cut = NO_AXIS;
+    if (lowering->in_place)
+        return true;
     if (!lowering->cut)
         lowering->cut = space->extents[best];
     for (space->cut = best; space->cut >= (keeps_order ? best : MIN(best, 1)); space->cut--)

@@ -75,18 +75,24 @@ static void inspect(Contents *contents, const Stmt *block)
     }
 }
 
+bool loop_has_advice(const Unit *unit, const Stmt *loop)
+{
+    Arena *arena = arena_new();
+    Advice advice = advice_for_loop(arena, unit, loop);
+
+    arena_free(arena);
+    return advice.parallel || advice.serial || advice.faulty || advice.claims.count;
+}
+
 static Contents contents_of(const Unit *unit, const Stmt *stmt)
 {
     if (stmt->kind != STMT_DO || !is_plain_construct(stmt))
         return (Contents){0};
     Contents contents = {.variable = stmt->value->base->symbol};
     inspect(&contents, stmt->body);
-    if (!contents.has_arrays || contents.has_others)
-        return (Contents){0};
-    Arena *arena = arena_new();
-    Advice advice = advice_for_loop(arena, unit, stmt);
-    arena_free(arena);
-    return advice.parallel || advice.serial || advice.faulty ? (Contents){0} : contents;
+    return !contents.has_arrays || contents.has_others || loop_has_advice(unit, stmt)
+               ? (Contents){0}
+               : contents;
 }
 
 bool arrays_fill_loop(const Unit *unit, const Stmt *stmt)

@@ -75,12 +75,13 @@ typedef struct Lowering {
     Trace *probe; /* compares subscripts and extents */
     VEC(AxisExtent *) extents;
     AxisExtent *cut;
-    ExprList requirements; /* to be tested before the run */
-    ExprList invariants;   /* that the run must not change */
+    SymbolList givens;
+    ExprList invariants; /* that the run must not change */
     VEC(Step *) steps;
     VEC(Temporary) temporaries;
     ArrayRun *run;
     const char *refusal;
+    bool in_place; /* one statement inside a loop of the user's: no axis is cut */
 
     /* Of the statement in hand */
     const Stmt *origin;
@@ -91,6 +92,7 @@ typedef struct Lowering {
 
     /* Of the loop */
     Symbol *slice, *strip_base;
+    Expr *offsets[MAX_RANK]; /* where given, a loop counts through its positions plus this */
 } Lowering;
 
 /* traits.c: what expressions are like. */
@@ -101,11 +103,14 @@ bool expr_mentions(const Expr *expr, const Symbol *symbol);
 bool expr_is_heavy(const Expr *expr);
 /* Whether it may be evaluated in another place, and twice. */
 bool expr_is_movable(const Expr *expr);
+bool expr_calls_procedure(const Expr *expr);
 bool expr_calls_math(const Expr *expr);
 /* Whether it might round otherwise if the variable were a constant. */
 bool expr_rounds_by(const Expr *expr, const Symbol *variable);
 /* Whether the compiler may work it out itself, and round otherwise than the program would. */
 bool expr_is_folded_inexactly(const Expr *expr);
+/* Whether the compiler stores a part of it in an array of its own. */
+bool expr_needs_temporary(const Expr *expr);
 double expr_cost(const Expr *expr);
 /* The DIM argument from 0, or `absent` if there is none; NO_AXIS unless it is constant. */
 enum { NO_AXIS = -1 };
@@ -113,7 +118,8 @@ int expr_axis(const Expr *call, int absent);
 
 /* lowering.c */
 void lowering_begin(Lowering *lowering, const ArrayRequest *request, Arena *arena);
-void lowering_end(Lowering *lowering);
+/* Returns the run if it is to be kept; else frees the arena. */
+ArrayRun *lowering_end(Lowering *lowering, bool keeps_run);
 /* Keeps the first reason; returns false. */
 bool lowering_refuse(Lowering *lowering, const char *reason);
 void lowering_note(Lowering *lowering, const char *transformation);
@@ -129,8 +135,7 @@ void lowering_add_store(Lowering *lowering, Step *step);
 Expr *lowering_temporary(Lowering *lowering, const char *name, const Type *type,
                          const Space *space);
 /* A variable that starts with that value, which the user's routine works out. */
-Expr *lowering_given(const Lowering *lowering, const char *name, const Type *type,
-                     const Expr *value);
+Expr *lowering_given(Lowering *lowering, const char *name, const Type *type, const Expr *value);
 /* A cheap scalar integer, as an index. */
 Expr *lowering_index(Lowering *lowering, const Expr *expr);
 
@@ -177,6 +182,8 @@ void reduction_lower(Lowering *lowering, const Stmt *stmt);
 /* The action of a one-line IF, or else the statement. */
 const Stmt *statement_action(const Stmt *stmt);
 bool statement_is_scalar(const Stmt *stmt);
+/* Whether directives speak of it, so that it must be planned as it is written. */
+bool loop_has_advice(const Unit *unit, const Stmt *loop);
 void statement_lower(Lowering *lowering, const Stmt *stmt);
 
 /* fusion.c */
@@ -198,8 +205,11 @@ void temporaries_allot(Lowering *lowering);
 void nest_choose_slices(Lowering *lowering);
 /* The loop over all slices. */
 Stmt *nest_of_steps(Lowering *lowering);
-/* Its parts: the loop, with `width` positions in an iteration if that is not 0; the IF for a phase;
- * the amounts of shifts; one shift; and a step's loops for a slice whose position is set. */
+/* The loops of steps that are lowered in place. */
+void nest_add_steps(Lowering *lowering, Sequence *body);
+/* The parts of a nest: the loop, with `width` positions in an iteration if that is not 0; the IF
+ * for a phase; the amounts of shifts; one shift; and a step's loops for a slice whose position is
+ * set. */
 Sequence nest_open(Lowering *lowering, int width, Stmt **loop);
 Sequence nest_open_phase(const Lowering *lowering, Sequence *body, int phase);
 void nest_add_amounts(Sequence *body, const Step *step);
@@ -210,10 +220,22 @@ void nest_add_slice(Lowering *lowering, Sequence *body, const Step *step);
 bool sweep_is_possible(const Lowering *lowering);
 Stmt *sweep_nest(Lowering *lowering);
 
-/* concurrent.c */
+/* proof.c */
+/* The statement that follows the loop. */
+const Stmt *run_successor(const ArrayRun *run);
+/* Sets the facts of the run. */
+LoopFacts *proof_of_nest(Lowering *lowering, Stmt *loop);
+/* Refuses iterations that pass values on to each other. */
+void proof_check_variables(Lowering *lowering);
+void proof_add_requirements(Lowering *lowering);
+
+/* copies.c */
 /* Puts the controls of a FORALL or DO CONCURRENT in the order of the first target's subscripts. */
 ExprList concurrent_order(Arena *arena, const Stmt *stmt);
-/* DO loops that do the same; NULL with a refusal if there are none. */
-Stmt *concurrent_nest(Lowering *lowering, const Stmt *stmt);
+/* Whether it is a FORALL of one reduction, which reads nothing of its target. */
+bool concurrent_suits_forall(const Stmt *stmt);
+/* A copy of a DO; or DO loops that do what a DO CONCURRENT or such a FORALL does, and if `deep`
+ * what those inside it do. It may come with a refusal. */
+Stmt *copy_of_nest(Lowering *lowering, const Stmt *stmt, bool deep);
 
 #endif

@@ -165,8 +165,10 @@ static void assign(Lowering *lowering, const Temporary *temporary)
         VEC_EACH (mention, (*step)->mentions) {
             if (mention->root != symbol)
                 continue;
-            Expr *in_strip = make_difference(maker, mention->expr->args.items[space->cut],
-                                             make_name(maker, lowering->strip_base));
+            Expr *in_strip = lowering->run->strip
+                                 ? make_difference(maker, mention->expr->args.items[space->cut],
+                                                   make_name(maker, lowering->strip_base))
+                                 : NULL;
             ExprList subscripts = kept_axes(lowering, space, span, &mention->expr->args, in_strip);
             *mention->expr = *make_element(maker, make_name(maker, symbol), &subscripts);
         }

@@ -71,6 +71,16 @@ bool expr_is_heavy(const Expr *expr)
     return any_part(expr, is_heavy);
 }
 
+static bool is_call(const Expr *expr)
+{
+    return expr->kind == EXPR_CALL || expr->kind == EXPR_APPLY;
+}
+
+bool expr_calls_procedure(const Expr *expr)
+{
+    return any_part(expr, is_call);
+}
+
 static bool is_power(const Expr *expr)
 {
     return expr->kind == EXPR_BINARY && expr->op == OP_POWER;
@@ -123,6 +133,17 @@ bool expr_rounds_by(const Expr *expr, const Symbol *variable)
         if (expr_rounds_by(*arg, variable))
             return true;
     return rounds_repeatedly(expr) || expr->kind == EXPR_CALL;
+}
+
+static bool needs_temporary(const Expr *expr)
+{
+    return expr->kind == EXPR_CONSTRUCTOR || expr_is_intrinsic(expr, "cshift") ||
+           expr_is_intrinsic(expr, "eoshift") || expr_is_intrinsic(expr, "spread");
+}
+
+bool expr_needs_temporary(const Expr *expr)
+{
+    return any_part(expr, needs_temporary);
 }
 
 static double cost_of_node(const Expr *expr)

@@ -71,14 +71,28 @@ static void test_path(Guard *guard, const Expr *path)
     test_existence(guard, path->symbol, print_expr(&guard->host.printer, path));
 }
 
-static const char *corner(Arena *arena, const Object *object, const char *name, const char *bound)
+static const char *corner_element(Arena *arena, const Object *object, const char *name,
+                                  const char *bound)
 {
     const char *subscripts = "";
 
     for (int d = 1; d <= object->leaf->rank; d++)
         subscripts =
             comma_joined(arena, subscripts, arena_printf(arena, "%s(%s, %d)", bound, name, d));
-    return arena_printf(arena, "transfer(kapok_address(%s(%s)), 0_8)", name, subscripts);
+    return arena_printf(arena, "%s(%s)", name, subscripts);
+}
+
+static const char *corner(Arena *arena, const Object *object, const char *name, const char *bound)
+{
+    return arena_printf(arena, "transfer(kapok_address(%s), 0_8)",
+                        corner_element(arena, object, name, bound));
+}
+
+/* Passed whole, a pointer that is ever aimed at a component is copied in and out, even when it is
+ * contiguous. The copy would pass every test for overlap. */
+static bool goes_by_first_element(const Object *object)
+{
+    return object->leaf->pointer && object_may_have_gaps(object);
 }
 
 /* gfortran takes a pointer to one component of an array of structures for contiguous. */
@@ -173,6 +187,8 @@ static const char *actual_for(Guard *guard, const Parameter *parameter)
     Arena *arena = guard->generator->arena;
     const char *name = host_name(&guard->host, object);
 
+    if (goes_by_first_element(object))
+        return corner_element(arena, object, name, "lbound");
     if (!object_is_scalar(object) || parameter->is_rival)
         return name;
     if (!object->written)
@@ -199,7 +215,7 @@ static void write_call(Guard *guard, const char *skip)
     VEC_EACH (parameter, outline->parameters)
         if (parameter->reach == REACH_HOST) {
             actuals = comma_joined(arena, actuals, actual_for(guard, parameter));
-            has_bytes |= parameter_is_opaque(parameter);
+            has_bytes |= parameter_is_opaque(parameter) || goes_by_first_element(parameter->object);
         }
     VEC_EACH (input, outline->inputs)
         if (outline_host_supplies(outline, *input))
@@ -208,7 +224,7 @@ static void write_call(Guard *guard, const char *skip)
                 print_value(&guard->host.printer, value_of_atom(outline->trace->values, *input)));
     lines_add(guard->declarations, "logical, external :: %s%s", entry,
               guard->asks_about_packing ? arena_printf(arena, ", %s_packs", entry) : "");
-    /* Through a pointer the compiler does not compare strings and structures with the dummies. */
+    /* Through a pointer the compiler does not compare the actuals with the dummies. */
     if (has_bytes) {
         lines_add(guard->declarations, "procedure(logical), pointer :: %s_pointer", entry);
         lines_add(lines, "%s_pointer => %s", entry, entry);

@@ -1,5 +1,6 @@
-/* The outline of a run of array statements. */
+/* The outlines of array statements: of a run of them, or of a nest that holds some. */
 #include "plan/owners.h"
+#include "schedule/schedule.h"
 
 static const char *why_not_worthwhile(const Outline *outline)
 {
@@ -34,6 +35,53 @@ static Outline *outline_of_run(const ArrayRun *run, const PlanOptions *options, 
     return refusal->reason ? NULL : outline;
 }
 
+Outline *outline_without_temporaries(const ArrayRequest *request, const PlanOptions *options)
+{
+    ArrayRun *run = options->annotate_only ? NULL : arrays_expand_nest(request, EXPAND_TEMPORARIES);
+    Outline *outline = run ? outline_of_run(run, options, &(Blocker){0}) : NULL;
+
+    if (!outline)
+        arrays_discard_run(run);
+    return outline;
+}
+
+/* A run interchanges and shares out loops too, and it fuses them and spares arrays besides. */
+static bool outdoes_runs(const Outline *outline, const ArrayRun *run)
+{
+    return !arrays_fill_loop(outline->unit, run->first) ||
+           outline->schedule->root->changes &
+               (CHANGE_REGISTERS | CHANGE_BLOCKED | CHANGE_TILED | CHANGE_LANES);
+}
+
+static bool take_requirements(Outline *outline, const ArrayRun *run)
+{
+    int known = outline->tests.count;
+
+    arrays_test_requirements(run, outline->trace, &outline->tests);
+    for (int i = known; i < outline->tests.count; i++) {
+        const Value *test = outline->tests.items[i].value;
+        if (!test->computable || !outline_provide(outline, test))
+            return false;
+    }
+    return true;
+}
+
+Outline *outline_of_array_nest(const ArrayRequest *request, const PlanOptions *options)
+{
+    ArrayRun *run = arrays_expand_nest(request, EXPAND_ALL);
+    Outline *outline = run ? outline_restructured(run->facts, options) : NULL;
+
+    if (outline && outdoes_runs(outline, run) && take_requirements(outline, run)) {
+        outline->first = outline->last = run->first;
+        outline->run = run;
+        return outline;
+    }
+    if (outline)
+        trace_discard(outline->trace);
+    arrays_discard_run(run);
+    return NULL;
+}
+
 Outline *outline_of_arrays(ArrayRequest request, const PlanOptions *options, Arena *arena,
                            Blocker *refusal)
 {
@@ -44,6 +92,11 @@ Outline *outline_of_arrays(ArrayRequest request, const PlanOptions *options, Are
                              .proven = false};
         return NULL;
     }
+    Outline *expanded = request.first->kind == STMT_DO_CONCURRENT
+                            ? outline_without_temporaries(&request, options)
+                            : NULL;
+    if (expanded)
+        return expanded;
     ArrayRun *run = arrays_find_run(&request, arena, refusal);
     Outline *outline = run ? outline_of_run(run, options, refusal) : NULL;
     if (outline || !run)

@@ -51,7 +51,7 @@ typedef struct Outline {
 
     /* Either the iterations of one loop are shared out as they are, */
     const LoopFacts *facts;
-    const ArrayRun *run;         /* if that loop was made from array statements */
+    const ArrayRun *run; /* if that loop, or the nest below, was made from array statements */
     const struct Owners *owners; /* if a layout decides its pieces */
     /* or the region is restructured. */
     const struct Schedule *schedule;
@@ -93,7 +93,14 @@ Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options
  * would have had otherwise. */
 void outline_describe_loop(const Outline *outline, Arena *arena, LoopPlan *plan);
 
-/* array_outline.c: of the longest run of array statements. A refusal's text goes to `arena`. */
+/* array_outline.c */
+
+/* Of a parallel loop whose array statements are better off as loops; or NULL. */
+Outline *outline_without_temporaries(const ArrayRequest *request, const PlanOptions *options);
+/* NULL unless the scheduler has something for the nest once its array statements are loops. The
+ * trace of the outline's run must be discarded too. */
+Outline *outline_of_array_nest(const ArrayRequest *request, const PlanOptions *options);
+/* Of the longest run of array statements. A refusal's text goes to `arena`. */
 Outline *outline_of_arrays(ArrayRequest request, const PlanOptions *options, Arena *arena,
                            Blocker *refusal);
 

@@ -175,7 +175,7 @@ static void name_transformations(const Planning *planning, LoopPlan *plan)
 static void describe_parallel(const Planning *planning, LoopPlan *plan)
 {
     const ArrayRun *run = plan->outline->run;
-    bool iterates = !run || run->first->kind == STMT_DO_CONCURRENT;
+    bool iterates = !run || run->is_nest;
     g_autoptr(GString) text =
         g_string_new(iterates ? "threads share its iterations" : "threads share its elements");
 
@@ -216,6 +216,29 @@ static bool regroups(const Planning *planning)
 {
     return planning->plan->options.roundoff ||
            planning->unit->tree->source->options->associative_math;
+}
+
+static ArrayRequest array_request(const Planning *planning, const Stmt *first, bool alone)
+{
+    const Planner *planner = planning->planner;
+
+    return (ArrayRequest){planner->analysis,
+                          planning->unit,
+                          first,
+                          alone,
+                          regroups(planning),
+                          cost_threshold(&planner->options)};
+}
+
+static void spare_temporaries(const Planning *planning, LoopPlan *plan)
+{
+    ArrayRequest request = array_request(planning, plan->loop, true);
+    Outline *outline = outline_without_temporaries(&request, &planning->plan->options);
+
+    if (outline) {
+        trace_discard(plan->outline->trace);
+        plan->outline = outline;
+    }
 }
 
 static bool goes_further(const Planning *planning, LoopPlan *plan, FactOptions asked)
@@ -267,8 +290,9 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
         trace_discard(facts->trace);
         VEC_PUSH(planner->analysis->arena, &planner->traces, restructured->trace);
     } else if (plan.outline) {
+        spare_temporaries(planning, &plan);
         describe_parallel(planning, &plan);
-        VEC_PUSH(planner->analysis->arena, &planner->traces, facts->trace);
+        VEC_PUSH(planner->analysis->arena, &planner->traces, plan.outline->trace);
     } else {
         if (!facts->might_go_further || facts->advice.serial ||
             !goes_further(planning, &plan, asked))
@@ -315,7 +339,7 @@ static bool has_few_trips(const Outline *outline)
     if (outline->min_work && arrays_suit_loop(outline->unit, outline->first))
         return !outline->options->annotate_only;
     return outline->min_work && trips && !trips->count && trips->constant < FEW_TRIPS &&
-           !outline->trace->request.advice->parallel;
+           !outline->facts->advice.parallel;
 }
 
 static void plan_block(const Planning *planning, const Stmt *block, bool plans);
@@ -341,10 +365,8 @@ static LoopPlan plan_run(const Planning *planning, const Stmt *first, bool alone
 
     if (plan.reason || planner->options.annotate_only)
         return plan;
-    plan.outline =
-        outline_of_arrays((ArrayRequest){planner->analysis, planning->unit, first, alone,
-                                         regroups(planning), cost_threshold(&planner->options)},
-                          &planning->plan->options, planning->arena, &blocker);
+    plan.outline = outline_of_arrays(array_request(planning, first, alone),
+                                     &planning->plan->options, planning->arena, &blocker);
     if (!plan.outline) {
         give_reason(planning, &plan, &blocker);
         return plan;
@@ -407,6 +429,23 @@ static bool holds_outline(const FilePlan *file, int first)
     return false;
 }
 
+/* The plans that follow the one at `place` lie inside its outline. */
+static void describe_inner_loops(const Planning *planning, int place)
+{
+    FilePlan *file = planning->plan;
+    const Outline *outline = file->loops.items[place].outline;
+
+    for (int i = place + 1; i < file->loops.count; i++) {
+        LoopPlan *inner = &file->loops.items[i];
+        *inner = (LoopPlan){inner->unit, inner->loop, LOOP_NESTED,
+                            arena_printf(planning->arena, "inside the parallel loop at line %d",
+                                         stmt_position(outline->first).line),
+                            .outline = inner->outline};
+        if (outline->schedule)
+            outline_describe_loop(outline, planning->arena, inner);
+    }
+}
+
 static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
 {
     FilePlan *file = planning->plan;
@@ -437,21 +476,41 @@ static void plan_nest(const Planning *planning, const Stmt *loop, bool plans)
     if (plan.outline && plan.outline->facts)
         plan.outline->stands_alone =
             !holds_outline(file, place + 1) && outline_can_stand_alone(plan.outline);
-    for (int i = place + 1; plan.outline && i < file->loops.count; i++) {
-        LoopPlan *inner = &file->loops.items[i];
-        *inner = (LoopPlan){inner->unit, inner->loop, LOOP_NESTED,
-                            arena_printf(planning->arena, "inside the parallel loop at line %d",
-                                         stmt_position(loop).line),
-                            .outline = inner->outline};
-        if (plan.outline->schedule)
-            outline_describe_loop(plan.outline, planning->arena, inner);
+    if (plan.outline)
+        describe_inner_loops(planning, place);
+}
+
+/* Returns whether the scheduler has taken the nest, with loops for its array statements. */
+static bool plan_array_nest(const Planning *planning, const Stmt *stmt)
+{
+    Planner *planner = planning->planner;
+    ArrayRequest request = array_request(planning, stmt, true);
+    LoopPlan plan = {planning->unit, stmt, .status = LOOP_PARALLEL};
+    int place = planning->plan->loops.count;
+
+    if ((!stmt_is_loop(stmt) && stmt->kind != STMT_FORALL) || planner->options.annotate_only ||
+        why_never_parallel(planning, stmt) ||
+        !(plan.outline = outline_of_array_nest(&request, &planner->options)))
+        return false;
+    const LoopFacts *facts = plan.outline->run->facts;
+    if (facts->blockers.count) {
+        plan.status = LOOP_SERIAL;
+        give_reason(planning, &plan, &facts->blockers.items[0]);
     }
+    outline_describe_loop(plan.outline, planning->arena, &plan);
+    VEC_PUSH(planner->analysis->arena, &planner->traces, plan.outline->trace);
+    VEC_PUSH(planner->analysis->arena, &planner->traces, facts->trace);
+    VEC_PUSH(planning->arena, &planning->plan->loops, plan);
+    plan_block(planning, stmt->body, may_fall_back(plan.outline));
+    describe_inner_loops(planning, place);
+    return true;
 }
 
 static void plan_block(const Planning *planning, const Stmt *block, bool plans)
 {
     STMT_EACH (stmt, block) {
-        const Stmt *last = plan_arrays(planning, stmt, plans);
+        const Stmt *last =
+            plans && plan_array_nest(planning, stmt) ? stmt : plan_arrays(planning, stmt, plans);
         if (last) {
             stmt = last;
         } else if (stmt_is_loop(stmt)) {

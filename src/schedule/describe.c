@@ -30,7 +30,7 @@ StringList schedule_tags(Arena *arena, const Schedule *schedule)
 static bool cuts(const Step *step, const Stmt *loop)
 {
     VEC_EACH (cut, step->loops)
-        if ((*cut)->stmt == loop)
+        if ((*cut)->stmt->source == loop->source)
             return true;
     return false;
 }
@@ -40,7 +40,7 @@ static int depth_in(const Nest *nest, const Step *step, const Stmt *loop)
 {
     ACTION_EACH (action, nest, step->actions)
         for (int level = 0; level < action->depth; level++)
-            if (action->loops[level]->stmt == loop)
+            if (action->loops[level]->stmt->source == loop->source)
                 return level + 1;
     return 0;
 }

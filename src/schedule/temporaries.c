@@ -112,7 +112,7 @@ static bool scalars_die_within(const Trace *trace)
     const TraceRequest *request = &trace->request;
 
     VEC_EACH (object, trace->objects)
-        if ((*object)->written && !(*object)->leaf->rank &&
+        if ((*object)->written && !(*object)->leaf->rank && !(*object)->root->generated &&
             live_after(trace->analysis, request->unit, request->first, (*object)->root))
             return false;
     return true;

@@ -44,4 +44,12 @@ is "a shift onto itself is swept" "$(tags 5)" "shift, temporary, sweep"
 is "a stencil onto itself is not" "$(tags 6)" "shift, temporary"
 like "a sum keeps its order" "$("$KAPOK" explain step.f90)" 'step.f90:7: serial.*round'
 like "unless it may be regrouped" "$("$KAPOK" explain --roundoff=1 step.f90)" 'step.f90:7: parallel'
+
+nests=$ROOT/testsuite/cases/programs/arrays-nests.f90
+"$KAPOK" explain --min-work=0 "$nests" >said
+while read -r line tag; do
+    done_to_it=$(sed -n "s|^$nests:$line: .*restructured by ||p" said)
+    like "the nest at line $line: $tag" "${done_to_it:-none}" "$tag"
+done < <(awk '/^! schedule: / { print FNR + 1, $3 }' "$nests")
+is "two parallel loops do without temporaries" "$(grep -c 'iterations; with shift, array-loops' said)" 2
 done_testing

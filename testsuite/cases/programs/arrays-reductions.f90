@@ -68,6 +68,9 @@ program reductions
 ! expect: parallel
   b = b/sum(b)
   print *, total, b(3, 4)
+  total = maxval(k, .false.)
+  s = sum(k, .false.) + sum(k)
+  print *, total, s
 end program
 
 subroutine fill(a, n, key)
