@@ -1,6 +1,6 @@
 /* A statement that reads its own target only at one distance along the cut axis, as A = CSHIFT(A)
  * does, needs little of its temporary. Each iteration has a band of slices and sweeps it towards
- * what it reads, storing in place. Only the slices that read another band, or themselves, are
+ * what it reads, storing in place. Only the slices that read another band are
  * worked out in the first phase. */
 #include "analysis/reduction.h"
 #include "arrays/steps.h"
@@ -91,8 +91,8 @@ static Expr *needs_temporary(const Sweep *sweep)
                        make_condition(maker, source_of(sweep), OP_GT, sweep->last));
 
     return make_intrinsic(maker, "merge", leaves_band->type,
-                          make_constant(maker, leaves_band->type, true), leaves_band,
-                          make_condition(maker, sweep->shift->amount, OP_EQ, make_index(maker, 0)));
+                          make_constant(maker, leaves_band->type, true),
+                          make_constant(maker, leaves_band->type, false), leaves_band);
 }
 
 static void add_first_phase(const Sweep *sweep, Sequence body)
@@ -114,6 +114,19 @@ static Expr *swept(const Sweep *sweep, Expr *turn, Expr *distance)
                           make_condition(maker, sweep->shift->amount, OP_GT, make_index(maker, 0)));
 }
 
+/* Slices that read themselves all pass through one slice of the temporary, which stays in the
+ * cache. */
+static void add_buffered(const Sweep *sweep, Sequence *body)
+{
+    Substitution first = {sweep->position->symbol, sweep->first};
+    Step compute = *sweep->compute, store = *sweep->store;
+
+    store.value = compute.target =
+        make_copy(body->maker, compute.target, &(SubstitutionList){&first, 1, 1});
+    nest_add_slice(sweep->lowering, body, &compute);
+    nest_add_slice(sweep->lowering, body, &store);
+}
+
 static void add_second_phase(const Sweep *sweep, Sequence body)
 {
     const Maker *maker = body.maker;
@@ -131,6 +144,12 @@ static void add_second_phase(const Sweep *sweep, Sequence body)
     sequence_assign(&body, shift->position, within_band(sweep, swept(sweep, turn, shift->amount)));
     if (shift->inside)
         sequence_assign(&body, shift->inside, make_constant(maker, make_logical_type(), true));
+    if (shift->amount->kind != EXPR_INTEGER || !shift->amount->value) {
+        body = sequence_open(&body, STMT_IF,
+                             make_condition(maker, shift->amount, OP_EQ, make_index(maker, 0)));
+        add_buffered(sweep, &body);
+        body = sequence_otherwise(&body);
+    }
     nest_add_slice(sweep->lowering, &body, &direct);
 }
 
