@@ -52,6 +52,7 @@ def pieces(ctx: Context) -> list[tuple[float, Piece]]:
         (0.4 * deeper, selection),
         (0.3 * deeper, iteration),
         (0.3 * deeper, association),
+        (0.3 * deeper, scope),
         (2.5 * deeper, work_array),
         (3 * deeper, call),
         (0.3 + ctx.risk, leave),
@@ -134,6 +135,17 @@ def association(ctx: Context) -> list[Stmt]:
     ]
     inner.call_depth = calls.DEEPEST
     return [Stmt(f"associate ({name} => {var.at()})", block(inner), "end associate")]
+
+
+def scope(ctx: Context) -> list[Stmt]:
+    """A BLOCK with a variable of its own, which may be left early."""
+    inner, var, name = ctx.inner(), Var(ctx.world.fresh("b"), "real*8"), ctx.world.fresh("e")
+    inner.defined, inner.call_depth = [*ctx.defined, var, var], calls.DEEPEST
+    head = [
+        Stmt(text, essential=True) for text in (f"real*8 {var.name}", f"{var.name} = {real(ctx)}")
+    ]
+    leaving = [Stmt(f"if ({condition(inner)}) exit {name}")] * ctx.dice.chance(0.5)
+    return [Stmt(f"{name}: block", [*head, *leaving, *block(inner)], f"end block {name}")]
 
 
 def loop_range(ctx: Context) -> tuple[str, Int]:

@@ -2,37 +2,31 @@
 
 import os
 import re
+import resource
 import shlex
 import shutil
+import signal
 import subprocess
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from generate import Program
+from settings import Setting
 
 COMMON_FLAGS = ("-std=legacy", "-w", "-ffp-contract=off")
-CHECKS = ("-O0", "-fcheck=bounds,do,mem,pointer", "-ftrapv", "-finit-real=snan")
+CHECKS = ("-fcheck=bounds,do,mem,pointer", "-ftrapv", "-finit-real=snan")
 SANITIZER = ("-g1", "-fsanitize=thread")
+BLAS = Path(__file__).with_name("blas.f90")
 # After a loop of no trips, gfortran lets every thread store a LASTPRIVATE's unchanged value.
 EMPTY_LOOP_RACE = re.compile(r"Write of.*\n(.*_omp_fn.*)\n(?:.+\n)*\n.*Previous write.*\n\1")
-BUILD_SECONDS, RUN_SECONDS = 120, 20
+# Limits are on processor time, so that a busy machine fails nothing. A deadlock uses none.
+BUILD_SECONDS, RUN_SECONDS, DEADLOCK_SECONDS = 120, 30, 1800
 
 
 class StepFailed(Exception):
     """Its arguments are the kind of failure and what the step printed."""
-
-
-@dataclass(frozen=True)
-class Setting:
-    """How a program is built, both plainly and by Kapok."""
-
-    mode: str
-    flags: tuple[str, ...]
-    options: tuple[str, ...]
-
-    def regroups(self) -> bool:
-        return "--roundoff=1" in self.options
 
 
 @dataclass
@@ -58,14 +52,20 @@ class Workshop:
         environment = os.environ | variables
         environment |= {"KAPOK_CACHE": str(self.folder / "cache"), "OMP_WAIT_POLICY": "passive"}
         environment |= {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "exitcode=0"}
-        try:
-            done = subprocess.run(
-                words, cwd=self.folder, env=environment, capture_output=True, timeout=seconds
-            )
-        except subprocess.TimeoutExpired as expiry:
-            raise StepFailed("hang", f"{Path(words[0]).name} ran for {seconds} s") from expiry
-        out, errors = (data.decode(errors="replace") for data in (done.stdout, done.stderr))
-        return done.returncode, out, errors
+        pipe, hang = subprocess.PIPE, StepFailed("hang", f"{Path(words[0]).name} does not end")
+        with subprocess.Popen(
+            words, cwd=self.folder, env=environment, stdout=pipe, stderr=pipe
+        ) as process:
+            with suppress(ProcessLookupError):
+                resource.prlimit(process.pid, resource.RLIMIT_CPU, (seconds, seconds + 1))
+            try:
+                out, errors = process.communicate(timeout=DEADLOCK_SECONDS)
+            except subprocess.TimeoutExpired as expiry:
+                process.kill()
+                raise hang from expiry
+        if process.returncode == -signal.SIGXCPU:
+            raise hang
+        return process.returncode, out.decode(errors="replace"), errors.decode(errors="replace")
 
     def step(self, *words: str) -> str:
         status, out, errors = self.execute(*words, seconds=BUILD_SECONDS)
@@ -86,7 +86,7 @@ class Workshop:
         return [" ".join(line.split()) for line in out.splitlines()]
 
     def flags(self) -> list[str]:
-        return [*COMMON_FLAGS, *self.setting.flags]
+        return [*COMMON_FLAGS, *self.setting.meaning, *self.setting.tuning]
 
     def tool(self, *command: str) -> list[str]:
         return [str(self.prefix / "bin/kapok"), *command, *self.setting.options]
@@ -94,44 +94,56 @@ class Workshop:
     def config(self, option: str) -> list[str]:
         return shlex.split(self.step(str(self.prefix / "bin/kapok"), "config", option))
 
-    def reading_flags(self) -> list[str]:
-        return [flag for flag in self.setting.flags if flag.startswith("-f")]
+    def libraries(self) -> list[str]:
+        if "--blas" not in self.setting.options:
+            return []
+        self.step("gfortran", "-frecursive", "-c", str(BLAS))
+        return ["blas.o"]
 
-    def translate(self, *options: str) -> list[str]:
+    def reading(self) -> list[str]:
+        """The words with which `translate` and `explain` read the sources."""
+        flags = [*self.setting.meaning, *self.setting.tuning, *self.sources]
+        return ["--annotate-only"] * ("annotate" in self.setting.mode) + flags
+
+    def translate(self) -> list[str]:
         (self.folder / "out").mkdir()
-        self.step(
-            *self.tool("translate"), *options, *self.reading_flags(), "-d", "out", *self.sources
-        )
+        self.step(*self.tool("translate"), "-d", "out", *self.reading())
         return [f"out/{name}" for name in self.sources]
 
     def explain(self) -> str:
-        return self.step(
-            *self.tool("explain"), "--format=json", *self.reading_flags(), *self.sources
-        )
+        """The plan of what has been built here."""
+        inputs = self.reading() if (self.folder / "out").exists() else ["./program"]
+        return self.step(*self.tool("explain"), "--format=json", *inputs)
 
 
 def plain(shop: Workshop) -> None:
     shop.step("gfortran", *shop.flags(), *shop.sources, "-o", "program")
 
 
+def untuned(shop: Workshop, *extra: str) -> None:
+    words = [*COMMON_FLAGS, *shop.setting.meaning, *extra, *shop.sources]
+    shop.step("gfortran", *words, "-o", "program")
+
+
 def checked(shop: Workshop) -> None:
-    shop.step("gfortran", *shop.flags(), *CHECKS, *shop.sources, "-o", "program")
+    untuned(shop, *CHECKS)
 
 
 def wrapper(shop: Workshop) -> None:
-    shop.step(*shop.tool(), "gfortran", *shop.flags(), *shop.sources, "-o", "program")
+    words = [*shop.flags(), *shop.sources, *shop.libraries()]
+    shop.step(*shop.tool(), "gfortran", *words, "-o", "program")
 
 
 def separate(shop: Workshop) -> None:
     for name in shop.sources:
         shop.step(*shop.tool(), "gfortran", *shop.flags(), "-c", name)
     objects = [f"{Path(name).stem}.o" for name in shop.sources]
-    shop.step(*shop.tool(), "gfortran", *objects, "-o", "program")
+    shop.step(*shop.tool(), "gfortran", *objects, *shop.libraries(), "-o", "program")
 
 
 def translated(shop: Workshop, *extra: str) -> None:
     words = [*shop.config("--fflags"), *shop.translate(), *extra, *shop.config("--libs")]
-    shop.step("gfortran", *shop.flags(), *words, "-o", "program")
+    shop.step("gfortran", *shop.flags(), *words, *shop.libraries(), "-o", "program")
 
 
 def translated_for_races(shop: Workshop) -> None:
@@ -140,9 +152,9 @@ def translated_for_races(shop: Workshop) -> None:
 
 
 def annotated(shop: Workshop, *extra: str) -> None:
-    sources = shop.translate("--annotate-only")
     jitter = (f"{shop.prefix}/lib/jitter.o", f"-Wl,@{shop.prefix}/lib/jitter.flags")
-    shop.step("gfortran", *shop.flags(), "-fopenmp", *extra, *sources, *jitter, "-o", "program")
+    words = [*shop.flags(), "-fopenmp", *extra, *shop.translate(), *jitter]
+    shop.step("gfortran", *words, "-o", "program")
 
 
 def annotated_for_races(shop: Workshop) -> None:

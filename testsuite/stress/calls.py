@@ -21,9 +21,12 @@ class Binding:
     actuals: list[tuple[str, str]] = field(default_factory=list)
     taken: set[str] = field(default_factory=set)  # storage that the callee can already reach
     views: dict[Var, Var] = field(default_factory=dict)  # of COMMON, as the callee declares it
+    has_interface: bool = False
+    uses_keywords: bool = False
 
     def add(self, name: str, actual: str, declaration: str) -> None:
-        self.actuals.append((name, actual))
+        self.uses_keywords |= self.has_interface and self.caller.dice.chance(0.05)
+        self.actuals.append((name, f"{name}={actual}" if self.uses_keywords else actual))
         self.callee.dummies.append((name, name))
         self.callee.declare(name, declaration)
 
@@ -32,14 +35,22 @@ class Binding:
         if value.is_literal() or value.text in world.shared_integers and world.dice.chance(0.7):
             return value
         name = world.fresh("n")
-        self.add(name, value.text if value.text.isalnum() else f"({value})", f"integer {name}")
+        attributes = ("", ", intent(in)", *(", value", ", optional") * self.has_interface)
+        actual = value.text if value.text.isalnum() else f"({value})"
+        self.add(name, actual, f"integer{world.dice.choice(attributes)} :: {name}")
         return value.named(name)
 
-    def dummy(self, var: Var, actual: str, shape: tuple[Bounds, ...]) -> Var:
+    def dummy(
+        self, var: Var, actual: str, shape: tuple[Bounds, ...], is_conformable: bool = False
+    ) -> Var:
         world = self.caller.world
         dummy = Var(world.fresh("d"), var.type, shape, storage=var.storage)
         dummy.has_shape = not shape or world.dice.chance(0.6)
-        self.add(dummy.name, actual, f"{var.type} {dummy.name}{dimensions(world, dummy)}")
+        bounds = dimensions(world, dummy)
+        if is_conformable and shape and self.has_interface and world.dice.chance(0.6):
+            dummy.has_shape, dummy.sequential = True, False
+            bounds = f"({','.join(f'{b.low}:' for b in shape)})"
+        self.add(dummy.name, actual, f"{var.type} {dummy.name}{bounds}")
         return dummy
 
     def admits(self, var: Var) -> bool:
@@ -55,7 +66,7 @@ class Binding:
             return view
         if may_reshape and var.shape and dice.chance(0.3):
             return self.dummy(var, var.first(), (Bounds(1, var.size()),))
-        return self.dummy(var, var.first(), var.shape)
+        return self.dummy(var, var.first(), var.shape, var.has_shape)
 
     def output(self, output: Output) -> Output:
         """The part that this iteration owns, or else the array and where that part lies."""
@@ -81,7 +92,7 @@ class Binding:
         by_element = var.sequential and output.axis == len(rest) and ctx.dice.chance(0.7)
         parts = [str(b.low) if by_element else f"{b.low}:{b.high}" for b in rest]
         parts.insert(output.axis, position.text)
-        return self.dummy(var, var.at(*parts), rest)
+        return self.dummy(var, var.at(*parts), rest, not by_element)
 
     def local(self, shape: tuple[Bounds, ...]) -> Var:
         world = self.caller.world
@@ -96,6 +107,21 @@ class Binding:
     def several(self, variables: list[Var], most: int, may_reshape: bool = False) -> list[Var]:
         chosen = self.caller.dice.some(variables, 1, most)
         return [self.whole(var, may_reshape) for var in chosen if self.admits(var)]
+
+    def finish(self) -> Stmt:
+        """Put the callee in its place. Returns the CALL."""
+        ctx, world, callee = self.caller, self.caller.world, self.callee
+        if callee.is_internal:
+            ctx.routine.contains.append(callee.unit())
+        elif self.has_interface:
+            module = Routine("module", f"{callee.name}m", contains=[callee.unit()])
+            world.procedures.append(module.unit())
+            ctx.routine.uses.append(Stmt(f"use {module.name}", owner=callee.name, essential=True))
+        else:
+            world.files[ctx.dice.choice(("kernels", "callees"))].append(callee.unit())
+            if callee.kind == "function":
+                ctx.routine.declare(callee.name, f"real*8, external :: {callee.name}")
+        return Stmt(f"call {callee.name}", arguments=self.actuals)
 
 
 def callee_context(binding: Binding) -> Context:
@@ -136,28 +162,36 @@ def hosted_context(binding: Binding) -> Context:
     return ctx
 
 
+def external_binding(ctx: Context, kind: str) -> Binding:
+    """For a new procedure, which is external or has a module of its own."""
+    world = ctx.world
+    binding = Binding(ctx, world.routine(kind, world.fresh(f"{world.name}_c")))
+    binding.has_interface = ctx.dice.chance(0.3)
+    binding.views = declare_commons(world, binding.callee, may_reshape=True)
+    return binding
+
+
+def internal_binding(ctx: Context, kind: str) -> Binding:
+    return Binding(ctx, Routine(kind, ctx.world.fresh(f"{ctx.world.name}_c"), is_internal=True))
+
+
 def call(ctx: Context, fill: Callable[[Context], list[Stmt]]) -> list[Stmt]:
-    world, dice = ctx.world, ctx.dice
+    dice = ctx.dice
     if ctx.call_depth >= DEEPEST:
         return []
     kind = dice.weighted((3, "subroutine"), (1, "function"))
-    name = world.fresh(f"{world.name}_c")
     hosted = not ctx.routine.is_internal and dice.chance(0.15)
-    callee = Routine(kind, name, is_internal=True) if hosted else world.routine(kind, name)
-    binding = Binding(ctx, callee)
-    if not hosted:
-        binding.views = declare_commons(world, callee, may_reshape=True)
+    binding = (internal_binding if hosted else external_binding)(ctx, kind)
     inner = hosted_context(binding) if hosted else callee_context(binding)
+    callee = binding.callee
+    callee.prefix = "recursive " * dice.chance(0.1)
     if kind == "function":
         callee.prefix = "real*8 "
-        callee.prepare(name, f"{name} = {real(inner)}")
+        callee.prepare(callee.name, f"{callee.name} = {real(inner)}")
     callee.body = fill(inner)
-    place = ctx.routine.contains if hosted else world.files[dice.choice(("kernels", "callees"))]
-    place.append(callee.unit())
-    if kind == "subroutine":
-        return [Stmt(f"call {name}", arguments=binding.actuals)]
-    if not hosted:
-        ctx.routine.declare(name, f"real*8, external :: {name}")
-    result = dice.choice(ctx.temporaries)
-    ctx.defined.append(result)
-    return [Stmt(f"{result.at()} = {name}", arguments=binding.actuals)]
+    made = binding.finish()
+    if kind == "function":
+        result = dice.choice(ctx.temporaries)
+        ctx.defined.append(result)
+        made.text = f"{result.at()} = {callee.name}"
+    return [made]

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import TypeVar
 
 from tree import FILES, Stmt
@@ -20,6 +21,22 @@ class Dice(random.Random):
 
     def some(self, items: Sequence[T], least: int, most: int) -> list[T]:
         return self.sample(items, min(len(items), self.randint(least, most)))
+
+
+@dataclass(frozen=True)
+class Style:
+    """What the build of a program allows it to do."""
+
+    habits: bool  # overlap arguments and overrun columns, which only -O0 keeps as written
+    regroups: bool  # its sums may round differently, so it avoids single precision
+    large: bool  # small loops stay serial
+
+
+class Theme(Enum):
+    GENERAL = auto()
+    DENSE = auto()  # mostly affine nests with dead scalars, as the scheduler likes them
+    IDIOMS = auto()
+    ARRAYS = auto()
 
 
 @dataclass
@@ -68,15 +85,21 @@ class World:
     dice: Dice
     name: str
     top: int  # the usual extent of an array and most trips of a loop
-    habits: bool  # overlap arguments and overrun columns, which only -O0 keeps as written
+    style: Style
+    theme: Theme
     may_stop: bool
-    dense: bool  # mostly affine nests with dead scalars, as the scheduler likes them
+    has_layouts: bool
     module: Routine
     commons: list[tuple[str, Var]] = field(default_factory=list)
     shared_integers: set[str] = field(default_factory=set)  # in COMMON or the module
     files: dict[str, list[Stmt]] = field(default_factory=lambda: {name: [] for name in FILES})
+    procedures: list[Stmt] = field(default_factory=list)  # modules, each before its users
     swappable: list[Var] = field(default_factory=list)  # pointers of one shape
     serial: int = 0
+
+    @property
+    def habits(self) -> bool:
+        return self.style.habits
 
     def fresh(self, stem: str) -> str:
         self.serial += 1

@@ -117,8 +117,13 @@ def section(ctx: Context, var: Var, shape: Sequence[Int]) -> str | None:
     if len(axes) < len(shape):
         return None
     parts = [str(part) for part in subscripts(ctx, var)]
-    for axis, length in zip(sorted(ctx.dice.sample(axes, len(shape))), shape):
-        parts[axis] = triplet(ctx, var.shape[axis], length) or ""
+    chosen = sorted(ctx.dice.sample(axes, len(shape))) if ctx.dice.chance(0.5) else axes
+    for axis, length in zip(chosen, shape):
+        is_whole = var.has_shape and length.low == length.high == var.shape[axis].extent()
+        is_whole = is_whole and ctx.dice.chance(0.95)
+        parts[axis] = ":" if is_whole else triplet(ctx, var.shape[axis], length) or ""
+    if set(parts) == {":"} and ctx.dice.chance(0.8):
+        return var.at()
     return var.at(*parts) if all(parts) else None
 
 
@@ -132,51 +137,96 @@ def readable(ctx: Context) -> list[Var]:
 def as_real(var: Var, text: str) -> str:
     if var.type == "logical":
         return f"merge(0.5d0, 0.25d0, {text})"
-    return f"0.01d0*{text}" if var.type == "integer" else text
+    if var.type == "character*3":
+        return f"0.2d0*scan({text}, 'abcdefghi')"
+    if var.type == "complex*16":
+        return f"aimag({text}*(0.5d0, 0.7d0))"
+    return f"0.01d0*{text}" if var.type.startswith("integer") else text
 
 
-def shuffled(ctx: Context, operand: str, shape: Sequence[Int]) -> str:
-    """An array operand, perhaps with its elements moved."""
-    shift = ctx.dice.choice(["1", "-1", "2", ctx.dice.choice(ctx.strides).text])
+def shuffled(ctx: Context, text: str, shape: Sequence[Int]) -> str:
+    """A real array, perhaps with its elements moved."""
+    shift = ctx.dice.choice(["1", "-1", "2", *map(str, ctx.strides + ctx.symbols[:1])])
     axis = ctx.dice.randint(1, len(shape))
-    return ctx.dice.weighted(
-        (10, operand),
-        (1.5, f"cshift({operand}, {shift}, {axis})"),
-        (1, f"eoshift({operand}, {shift}, dim={axis})"),
+    moved = ctx.dice.weighted(
+        (9, text),
+        (1.5, f"cshift({text}, {shift}, {axis})"),
+        (0.7, f"eoshift({text}, {shift}, dim={axis})"),
+        (0.4, f"eoshift(dble({text}), {shift}, 0.25d0, {axis})"),
     )
+    return moved if moved == text else shuffled(ctx, moved, shape)
+
+
+def stored(ctx: Context, shape: Sequence[Int]) -> str | None:
+    """A section of any array that has one of this shape, as real numbers."""
+    choices = [var for var in readable(ctx) if len(var.shape) >= len(shape)]
+    var = ctx.dice.choice(choices or ctx.temporaries)
+    text = section(ctx, var, shape)
+    return text and as_real(var, text)
+
+
+def transposed(ctx: Context, shape: Sequence[Int]) -> str | None:
+    text = stored(ctx, shape[::-1])
+    return text and f"transpose({text})"
+
+
+def spread(ctx: Context, shape: Sequence[Int]) -> str | None:
+    axis = ctx.dice.randrange(len(shape))
+    text = array_operand(ctx, [*shape[:axis], *shape[axis + 1 :]])
+    return text and f"spread({text}, {axis + 1}, {shape[axis]})"
+
+
+def folded_along_axis(ctx: Context, shape: Sequence[Int]) -> str | None:
+    axis = ctx.dice.randint(0, len(shape))
+    wider = [*shape[:axis], ctx.dice.choice(ctx.sizes), *shape[axis:]]
+    return folded(ctx, wider, f", dim={axis + 1}")
+
+
+def gathered(ctx: Context, shape: Sequence[Int]) -> str | None:
+    """By a vector subscript."""
+    (table, values), var = ctx.dice.choice(ctx.tables), ctx.dice.choice(readable(ctx))
+    places = section(ctx, table, shape)
+    if not places or not var.shape or not var.shape[0].holds(values):
+        return None
+    return as_real(var, var.at(places, *subscripts(ctx, var)[1:]))
+
+
+def constructed(ctx: Context, shape: Sequence[Int]) -> str | None:
+    inner = ctx.inner()
+    index = Int(inner.take_integer(), 1, max(1, shape[0].high))
+    inner.indices, inner.trips = [index], ctx.world.top**3
+    return f"[(0.1d0*{index} + {operand(inner)}, {index} = 1, {shape[0]})]"
 
 
 def array_operand(ctx: Context, shape: Sequence[Int]) -> str | None:
-    var, form = ctx.dice.choice(readable(ctx)), ctx.dice.random()
-    if len(shape) == 2 and form < 0.1:
-        text = section(ctx, var, shape[::-1])
-        return text and as_real(var, f"transpose({text})")
-    if len(shape) == 2 and form < 0.2:
-        text = section(ctx, var, shape[:1])
-        return text and as_real(var, f"spread({text}, 2, {shape[1]})")
-    if len(shape) == 1 and form < 0.08 and ctx.trips <= ctx.world.top:
-        text = section(ctx, var, [shape[0], ctx.dice.choice(ctx.sizes)])
-        return text and as_real(var, f"0.1d0*sum({text}, dim=2)")
-    text = section(ctx, var, shape)
-    return text and as_real(var, shuffled(ctx, text, shape))
+    rank, is_cheap = len(shape), ctx.trips <= ctx.world.top
+    text = ctx.dice.weighted(
+        (16, stored),
+        (1.5 * (rank == 2), transposed),
+        (2 * (rank > 1), spread),
+        (1.5 * (rank < 3 and is_cheap), folded_along_axis),
+        (1 * (rank == 1 and bool(ctx.tables)), gathered),
+        (0.5 * (rank == 1 and is_cheap), constructed),
+    )(ctx, shape)
+    return text and shuffled(ctx, text, shape)
 
 
-def folded(ctx: Context) -> str | None:
+def folded(ctx: Context, shape: Sequence[Int], dim: str = "") -> str | None:
     """A reduction intrinsic over sections."""
-    shape = [ctx.dice.choice(ctx.sizes)]
-    first, second = array_operand(ctx, shape), array_operand(ctx, shape)
+    first, second = stored(ctx, shape), stored(ctx, shape)
     if not first or not second or ctx.trips > ctx.world.top**2:
         return None
-    return ctx.dice.choice(
-        (
-            f"0.1d0*sum({first})",
-            f"0.1d0*dot_product({first}, {second})",
-            f"max(-1d0, dble(maxval({first})))",
-            f"min(1d0, dble(minval({first}, {second} > 0)))",
-            f"0.01d0*count({first} > {second})",
-            f"merge(0.5d0, 0.1d0, any({first} > 0.9))",
-            f"0.01d0*maxloc({first}, 1)",
-        )
+    first = shuffled(ctx, first, shape)
+    mask = ctx.dice.weighted((3, dim), (1, f"{dim}, mask={second} > 0"))
+    return ctx.dice.weighted(
+        (3, f"0.1d0*sum({first}{mask})"),
+        (0.5, f"product(1 + 1d-4*{first}{mask})"),
+        (1.5 * (len(shape) == 1), f"0.1d0*dot_product({first}, {second})"),
+        (1, f"max(-1d0, dble(maxval({first}{mask})))"),
+        (1, f"min(1d0, dble(minval({first}{mask})))"),
+        (1, f"0.01d0*count({first} > {second}{dim})"),
+        (1, f"merge(0.5d0, 0.1d0, {ctx.dice.choice(('any', 'all'))}({first} > 0.7{dim}))"),
+        (0.5 * (len(shape) == 1), f"0.01d0*maxloc({first}, 1)"),
     )
 
 
@@ -184,7 +234,7 @@ def operand(ctx: Context, shape: Sequence[Int] = ()) -> str:
     dice = ctx.dice
     if shape and (text := array_operand(ctx, shape) or array_operand(ctx, shape)):
         return text
-    if not ctx.offsets and dice.chance(0.04) and (text := folded(ctx)):
+    if not ctx.offsets and dice.chance(0.04) and (text := folded(ctx, [dice.choice(ctx.sizes)])):
         return text
     if dice.chance(0.08):
         stale = ctx.free_integers and ctx.slips()
@@ -206,7 +256,10 @@ def term(ctx: Context, shape: Sequence[Int]) -> str:
         (0.3, f"0.25d0*anint(4*{a})"),
         (0.2, f"0.1d0*nint(min(9d0, max(-9d0, 4d0*{a})))"),
         (0.2, f"merge(dble({a}), 0.5d0, {b} > 0)"),
-        (0.3 if ctx.world.habits else 0, f"{dice.choice(('sin', 'cos', 'tanh'))}({a})"),
+        (
+            0.3 if ctx.world.habits or ctx.world.style.regroups else 0,
+            f"{dice.choice(('sin', 'cos', 'tanh'))}({a})",
+        ),
     )
 
 
@@ -221,7 +274,11 @@ def converted(var: Var, text: str) -> str:
     """A real expression as a small value of the variable's type."""
     if var.type == "logical":
         return f"{text} > 0.1d0"
-    return f"int(mod(97d0*({text}), 50d0))" if var.type == "integer" else text
+    if var.type == "character*3":
+        return f"'x' // achar(97 + iand(15, int(mod(97d0*({text}), 50d0))))"
+    if var.type == "complex*16":
+        return f"(0.6d0, 0.3d0)*({text})"
+    return f"int(mod(97d0*({text}), 50d0))" if var.type.startswith("integer") else text
 
 
 def condition(ctx: Context) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from context import Context, Dice, Routine, World
+from context import Context, Dice, Routine, Style, Theme, World
 from nests import top_level
 from storage import Homes, declare_commons
 from tree import FILES, Case, Printer, Stmt
@@ -11,16 +11,42 @@ from values import Bounds, Int, Type, Var
 
 SUPPORT = Path(__file__).with_name("support.f90")
 TABLE_KINDS = 5  # see fill_table in support.f90
+SIZES = ((3, 7), (4, 12), (3, 19), (2, 37), (1, 70), (0.5, 131))
+SIZES_FOR_TILES = ((1, 7), (2, 12), (4, 19), (2, 29), (1, 37))
+LARGE_SIZES = ((2, 19), (4, 37), (3, 70), (1, 133))
+THEMES = ((5, Theme.GENERAL), (2, Theme.DENSE), (3, Theme.IDIOMS), (2, Theme.ARRAYS))
+LARGEST_CUBE = 40
+ODD_TYPES: list[Type] = ["complex*16", "integer*2", "character*3", "logical"]
 
 
-def array_shape(world: World) -> tuple[Bounds, ...]:
+def array_shape(world: World, rank: int) -> tuple[Bounds, ...]:
+    """Rank 0 stands for a vector that could hold a matrix."""
     dice, top = world.dice, world.top
-    long, cubes = (0 if world.dense else 2), (1.5 if top <= 40 else 0)
-    rank = dice.weighted((3, 1), (long, 0), (12 if world.dense else 6, 2), (cubes, 3))
     if rank == 0:
-        return (Bounds(dice.choice((1, 1, -5)), dice.choice((3 * top, (top + 4) ** 2))),)
+        return (Bounds(dice.choice((1, 1, -5)), dice.choice((3 * top, *[(top + 4) ** 2] * 2))),)
     bounds = dice.choice((Bounds(1, top), Bounds(1, top), Bounds(0, top + 1), Bounds(-2, top + 3)))
-    return tuple(bounds if dice.chance(0.85) else Bounds(1, top + 2) for _ in range(rank))
+    if world.theme == Theme.ARRAYS and dice.chance(0.7):
+        bounds = dice.choice((Bounds(1, top), Bounds(1, top), Bounds(0, top - 1)))
+    return tuple(bounds if dice.chance(0.9) else Bounds(1, top + 2) for _ in range(rank))
+
+
+def array_ranks(world: World) -> list[int]:
+    cubes, dense = world.top <= LARGEST_CUBE, world.theme != Theme.GENERAL
+    if world.theme == Theme.IDIOMS:
+        return [2, 2, 2, 1, 1, 1, 0] + [3] * cubes
+    shares = ((3, 1), (0 if dense else 2, 0), (12 if dense else 6, 2), (1.5 * cubes, 3))
+    return [world.dice.weighted(*shares) for _ in range(world.dice.randint(3, 6))]
+
+
+def array_type(world: World) -> Type:
+    if world.theme == Theme.IDIOMS or world.dice.chance(0.8):
+        return "real*8"
+    odd = ODD_TYPES * (world.theme != Theme.DENSE)
+    return world.dice.choice([single(world), single(world), "integer", "integer", *odd])
+
+
+def single(world: World) -> Type:
+    return "real*8" if world.style.regroups else "real"
 
 
 @dataclass
@@ -69,10 +95,10 @@ def kernel_context(homes: Homes, symbols: Symbols) -> Context:
     full = symbols.add("nx", [top], as_dummy=True)
     homes.top = full.text
     usual = [top] * 6 + [top - 1, top - 2, top // 2, 0, 1, 2]
-    double: list[Type] = ["real*8"]
-    types = double * 12 + ["real", "integer"]
+    types: list[Type] = ["real*8", single(world), "integer"]
     vector = (Bounds(1, top),)
-    live = 0.05 if world.dense else 0.4
+    live = 0.4 if world.theme == Theme.GENERAL else 0.08
+    kept = 0.7 if world.theme == Theme.ARRAYS else 0.9
     return Context(
         world,
         homes.kernel,
@@ -80,14 +106,14 @@ def kernel_context(homes: Homes, symbols: Symbols) -> Context:
         symbols=[symbols.add("ko", [0, 0, 1, 2, -1, top]), symbols.add("kf", [0, 1, 2])],
         strides=[symbols.add("inc", [1, 1, 2, -1, -2])],
         arrays=[
-            array("a", dice.choice(types), array_shape(world), 0.9)
-            for _ in range(dice.randint(3, 6))
+            array("a", array_type(world), array_shape(world, rank), kept)
+            for rank in array_ranks(world)
         ],
         tables=[table() for _ in range(2)],
         works=[array("w", "real*8", (Bounds(1, top + dice.randint(0, 1)),), live) for _ in "12"],
-        temporaries=several("t", ["real*8", "real*8", dice.choice(types[-3:-1])], live),
-        totals=several("s", ["real*8", "integer", dice.choice([*types[-3:], "logical"])], 0.9)
-        + [array("h", dice.choice(types[-3::2]), vector, 0.9)],
+        temporaries=several("t", ["real*8", "real*8", dice.choice(types[:2])], live),
+        totals=several("s", ["real*8", "integer", dice.choice([*types, "logical"])], 0.9)
+        + [array("h", dice.choice(types[::2]), vector, 0.9)],
         free_integers=[loop_variable(homes) for _ in range(7)],
     )
 
@@ -102,17 +128,24 @@ def loop_variable(homes: Homes) -> str:
     else:
         homes.declare(homes.kernel, var)
     homes.kernel.prepare(var.name, f"{var.name} = 0")
-    if world.dice.chance(0.02 if world.dense else 0.2):
+    if world.dice.chance(0.2 if world.theme == Theme.GENERAL else 0.02):
         homes.kernel.finish.append(Stmt(f"call hash_i([{var.name}], 1)", owner=var.name))
     return var.name
 
 
-def make_case(seed: int, position: int, habits: bool, may_stop: bool) -> Case:
+def make_world(dice: Dice, name: str, style: Style, may_stop: bool) -> World:
+    theme = dice.weighted(*THEMES)
+    is_tiled = theme in (Theme.DENSE, Theme.IDIOMS)
+    top = dice.weighted(*(LARGE_SIZES if style.large else SIZES_FOR_TILES if is_tiled else SIZES))
+    has_layouts = dice.chance(0.03 if is_tiled else 0.15)
+    return World(
+        dice, name, top, style, theme, may_stop, has_layouts, Routine("module", f"{name}_data")
+    )
+
+
+def make_case(seed: int, position: int, style: Style, may_stop: bool) -> Case:
     dice, name = Dice(f"{seed}/{position}"), f"case{position}"
-    top = dice.weighted((3, 7), (4, 12), (3, 19), (2, 37), (1, 70), (0.5, 131))
-    dense = dice.chance(0.4)
-    top = max(top, dice.choice((7, 19, 37))) if dense else top
-    world = World(dice, name, top, habits, may_stop, dense, Routine("module", f"{name}_data"))
+    world = make_world(dice, name, style, may_stop)
     driver, kernel = world.routine("subroutine", name), world.routine("subroutine", f"{name}_k")
     site = dice.weighted((4, "kernels"), (1, "main"), (2, "module"), (1, "internal"))
     if site == "internal":
@@ -125,11 +158,11 @@ def make_case(seed: int, position: int, habits: bool, may_stop: bool) -> Case:
     for routine in (driver, kernel):
         routine.declarations.sort(key=lambda stmt: stmt.text.startswith(("data", "equivalence")))
     driver.declare("opaque", "integer, external :: opaque")
-    kernel.body = top_level(ctx, 1, 3)
+    kernel.body = top_level(ctx, 1, 3 if world.theme == Theme.GENERAL else 1 + dice.chance(0.3))
     for setting in symbols.settings:
         actuals = [(owner, dice.choice(choices)) for owner, choices in homes.actuals]
         driver.body += [*setting, Stmt(f"call {kernel.name}", arguments=actuals)]
-    world.files["modules"].append(world.module.unit())
+    world.files["modules"] += [world.module.unit(), *world.procedures]
     if site == "module":
         code = Routine("module", f"{name}_code", contains=[kernel.unit()])
         world.files["modules"].append(code.unit())
@@ -165,9 +198,8 @@ class Program:
         return files
 
 
-def make_program(seed: int, case_count: int) -> Program:
+def make_program(seed: int, case_count: int, style: Style) -> Program:
     dice = Dice(seed)
-    habits, stops = dice.chance(0.6), dice.chance(0.5)
-    fixed = {stem for stem in FILES if dice.chance(0.4)}
-    cases = [make_case(seed, n, habits, stops and n == case_count - 1) for n in range(case_count)]
-    return Program(cases, fixed, habits)
+    stops, fixed = dice.chance(0.5), {stem for stem in FILES if dice.chance(0.4)}
+    cases = [make_case(seed, n, style, stops and n == case_count - 1) for n in range(case_count)]
+    return Program(cases, fixed, style.habits)

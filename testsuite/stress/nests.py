@@ -5,8 +5,10 @@ from dataclasses import replace
 import calls
 import statements
 from blocks import block, close_loop, loop, open_loop, stepped
-from context import Context, Counter, Output
+from context import Context, Counter, Output, Theme
 from expressions import condition, converted, element, looked_up, operand, real
+from idioms import idiom
+from runs import array_run
 from tree import Stmt
 from values import Int, Var
 
@@ -62,6 +64,9 @@ def parallel_nest(ctx: Context) -> list[Stmt]:
     if dice.chance(0.12):  # a tail that must run in order
         tail = replace(inner.inner(), risk=0.6, outputs=[])
         body += dice.choice((statements.accumulate, statements.reduce, loop))(tail)
+    if dice.chance(0.08):
+        known = dice.choice(ctx.sizes + ctx.symbols + ctx.strides)
+        body.insert(0, Stmt(f"!CSRD$ASSERT {known} .GE. {known.low}, {known} .LE. {known.high}"))
     return [*before, close_loop(ctx, control, stepped(inner, counter, body) + after)]
 
 
@@ -92,7 +97,7 @@ def affine_nest(ctx: Context) -> list[Stmt]:
 def product_nest(ctx: Context) -> list[Stmt]:
     """Three loops in any order and shape round C(i,j) = C(i,j) + f(i,k) * g(k,j)."""
     dice, levels, controls = ctx.dice, [ctx.inner()], []
-    matrices = [var for var in ctx.arrays if len(var.shape) == 2]
+    matrices = [var for var in ctx.arrays if len(var.shape) == 2 and var.is_number()]
     if not matrices:
         return []
     levels[0].offsets, levels[0].risk, levels[0].defined = (0,), 0, []
@@ -112,7 +117,9 @@ def product_nest(ctx: Context) -> list[Stmt]:
     target = element(only(i, j), var)
     for _ in range(dice.choice((1, 1, 1, 2))):
         f, g = (dice.choice((operand, operand, real))(only(k, side)) for side in (i, j))
-        term = dice.choice(("{}+0.1d0*({})*({})", "{}-({})*({})/8", "min(dble({}),1d0+({})+({}))"))
+        term = dice.choice(
+            ("{}+0.1d0*({})*({})", "{}-({})*({})/8", "min(dble({}),dble(1d0+({})+({})))")
+        )
         body.append(Stmt(f"{target} = {converted(var, term.format(target, f, g))}"))
     for level, control in zip(levels[:0:-1], controls[::-1]):
         if level is not inner and dice.chance(0.15):
@@ -144,7 +151,7 @@ def time_loop(ctx: Context) -> list[Stmt]:
     step = Int(inner.take_integer(), 1, ctx.dice.randint(2, 5))
     inner.symbols.append(step)
     inner.trips *= step.high
-    body = top_level(inner, 1, 3) + statements.swap_pointers(inner)
+    body = top_level(inner) + statements.swap_pointers(inner)
     return [close_loop(ctx, f"{step} = 1, {step.high}", body)]
 
 
@@ -155,15 +162,18 @@ def call(ctx: Context) -> list[Stmt]:
 def top_level(ctx: Context, least: int = 1, most: int = 2) -> list[Stmt]:
     """Code outside every loop but a time loop."""
     made: list[Stmt] = []
-    affine = 0 if not ctx.arrays else 30 if ctx.world.dense else 2
+    theme = ctx.world.theme if ctx.arrays else None
+    affine = {None: 0, Theme.DENSE: 30, Theme.GENERAL: 2}.get(theme, 0.5)
     for _ in range(ctx.dice.randint(least, most)):
         made += ctx.dice.weighted(
-            (0 if ctx.world.dense or not ctx.arrays else 10, parallel_nest),
+            ({None: 0, Theme.GENERAL: 12}.get(theme, 1), parallel_nest),
+            (60 if theme == Theme.IDIOMS and ctx.tables and not ctx.call_depth else 0, idiom),
+            ({None: 0, Theme.ARRAYS: 30}.get(theme, 0.5), array_run),
             (affine, affine_nest),
             (affine / 2, product_nest),
             (affine / 2, stencil_nest),
-            (3, statements.array_statement),
-            (0.7, statements.forall),
+            (2, statements.array_statement),
+            (5 if theme == Theme.ARRAYS else 0.7, statements.forall),
             (2.5 if ctx.nesting == 0 else 0, time_loop),
             (1, call),
             (0.5, statements.set_integer),

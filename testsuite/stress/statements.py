@@ -57,6 +57,8 @@ def store(ctx: Context) -> list[Stmt]:
 
 def accumulate(ctx: Context) -> list[Stmt]:
     var = written_array(ctx)
+    if not var.is_number():
+        return store(ctx)
     target = element(ctx, var)
     value = ctx.dice.weighted((2, f"0.1d0*{operand(ctx)}*{operand(ctx)}"), (1, real(ctx)))
     form = ctx.dice.weighted((4, "{s} + {x}"), (3, "{s} - {x}"), (1, "0.5*{s} + {x}"))
@@ -153,8 +155,7 @@ def forall(ctx: Context) -> list[Stmt]:
     if ctx.in_loop or not ctx.arrays:
         return []
     inner, var = ctx.inner(), ctx.dice.choice(ctx.arrays)
-    ranges = [Bounds(1, b.high) if b.high <= ctx.world.top + 3 else b for b in var.shape]
-    lasts = [ctx.dice.choice(ctx.sizes).minimum(Int.of(bounds.high)) for bounds in ranges]
+    lasts = [ctx.dice.choice(ctx.sizes).minimum(Int.of(bounds.high)) for bounds in var.shape]
     inner.indices = [Int(inner.take_integer(), 1, max(1, last.high)) for last in lasts]
     inner.trips, inner.free_integers = ctx.world.top**3, []
     concurrent = ctx.dice.chance(0.5)
@@ -165,10 +166,16 @@ def forall(ctx: Context) -> list[Stmt]:
         return []
     header = [f"{index}=1:{last}" for index, last in zip(inner.indices, lasts)]
     header += [condition(inner)] * ctx.dice.chance(0.3)
-    assignment = f"{var.at(*inner.indices)} = {converted(var, real(inner))}"
+    twins = [other for other in inner.arrays if other.shape == var.shape and not concurrent]
+    body = [
+        Stmt(f"{target.at(*inner.indices)} = {converted(target, real(inner))}")
+        for target in [var, *ctx.dice.some(twins, 0, 1)]
+    ]
     if concurrent:
-        return [Stmt(f"do concurrent ({', '.join(header)})", [Stmt(assignment)], "end do")]
-    return [Stmt(f"forall ({', '.join(header)}) {assignment}")]
+        return [Stmt(f"do concurrent ({', '.join(header)})", body, "end do")]
+    if len(body) > 1:
+        return [Stmt(f"forall ({', '.join(header)})", body, "end forall")]
+    return [Stmt(f"forall ({', '.join(header)}) {body[0].text}")]
 
 
 def swap_pointers(ctx: Context) -> list[Stmt]:

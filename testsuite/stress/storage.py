@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from context import Routine, World
 from tree import Stmt
-from values import Bounds, Var
+from values import Bounds, Type, Var
 
-TYPE_LETTERS = {"real*8": "d", "real": "s", "integer": "i", "logical": "l"}
+TYPE_LETTERS = dict(zip(get_args(Type), "dsilzhc"))
+VALUES = {"integer": "3", "integer*2": "3", "logical": ".true.", "character*3": "'kap'"}
+AXES = (":NEWS", ":NEWS", "2:NEWS", ":SEND", ":SERIAL")
 
 
 def dimensions(world: World, var: Var, top: str = "") -> str:
@@ -187,7 +190,7 @@ class Homes:
 
     def saved(self, var: Var) -> Routine | None:
         """Filled by DATA, so that each call sees what the last one left."""
-        value = {"integer": "3", "logical": ".true."}.get(var.type, "0.375")
+        value = VALUES.get(var.type, "0.375")
         self.declare(self.kernel, var, ", save" * self.world.dice.chance(0.5))
         self.kernel.declare(var.name, f"data {var.name} /{var.size()}*{value}/")
         return self.kernel
@@ -228,12 +231,24 @@ class Homes:
             if routine := home(var):
                 return routine, home != self.saved
 
+    def lay_out(self, var: Var) -> None:
+        dice, module = self.world.dice, self.world.module
+        axes = [dice.choice(AXES) for _ in var.shape]
+        if dice.chance(0.2):
+            counts = [dice.choice((1, 2, 4)) for _ in var.shape]
+            axes = [f":BLOCK={b.extent() // n + 1}:PROCS={n}" for b, n in zip(var.shape, counts)]
+        for routine in (module, self.kernel, self.driver):
+            if any(stmt.owner == var.name for stmt in routine.declarations):
+                routine.declare(var.name, f"!CMF$ LAYOUT {var.name}({','.join(axes)})")
+
     def place(self, var: Var, live: float, filling: str = "") -> Var:
         """`filling` is a call with {} for the array, for contents that nothing may overlap."""
         owner, letter = var.name, TYPE_LETTERS[var.type]
         routine, unfilled = self.settle(var, may_overlap=not filling)
         if filling and var in self.explicit_dummies + self.locals:
             (self.locals if var in self.locals else self.explicit_dummies).remove(var)
+        if self.world.has_layouts and var.shape and var.has_shape and not var.prefix + var.suffix:
+            self.lay_out(var)
         seed = self.world.dice.randint(1, 999)
         if unfilled and var.shape:
             fill = filling or f"call fill_{letter}({{}}, {var.size()}, {seed})"

@@ -3,9 +3,15 @@ module state
   implicit none
   integer(8) :: hash = 0
   logical :: finite = .true.
+  real(8) :: total = 0, magnitude = 0  ! what is compared where sums may be regrouped
+  integer :: weight = 0
 contains
-  subroutine mix(bits)
+  subroutine mix(bits, x)
     integer(8), intent(in) :: bits
+    real(8), intent(in) :: x
+    weight = mod(weight + 37, 101)
+    total = total + x * (1 + weight)
+    magnitude = magnitude + (1 + abs(x)) * (1 + weight)
     hash = mod(hash * 48271 + modulo(bits, 1000000007_8), 2147483647_8)
   end subroutine
 
@@ -13,7 +19,7 @@ contains
   subroutine mix_real(x)
     real(8), intent(in) :: x
     if (.not. abs(x) < 1d30) finite = .false.
-    call mix(merge(0_8, transfer(x, 0_8), x == 0))
+    call mix(merge(0_8, transfer(x, 0_8), x == 0), x)
   end subroutine
 
   integer function next(seed)
@@ -26,10 +32,13 @@ end module
 subroutine report(name)
   use state
   character(*) :: name
-  if (finite) print '(a, 1x, i0)', name, hash
+  if (finite) print '(2a, i0, 2(a, es25.17))', name, ' hash ', hash, ' sum ', total, ' size ', magnitude
   if (.not. finite) print '(a, 1x, a)', name, 'overflow'
   flush (6)
   hash = 0
+  total = 0
+  magnitude = 0
+  weight = 0
   finite = .true.
 end subroutine
 
@@ -107,7 +116,7 @@ subroutine hash_i(x, n)
   integer :: n, i
   integer :: x(n)
   do i = 1, n
-    call mix(int(x(i), 8))
+    call mix_real(dble(x(i)))
   end do
 end subroutine
 
@@ -116,6 +125,73 @@ subroutine hash_l(x, n)
   integer :: n, i
   logical :: x(n)
   do i = 1, n
-    call mix(merge(1_8, 2_8, x(i)))
+    call mix_real(merge(1d0, 2d0, x(i)))
+  end do
+end subroutine
+
+subroutine fill_l(x, n, start)
+  use state
+  integer :: n, start, i, seed
+  logical :: x(n)
+  seed = start
+  do i = 1, n
+    x(i) = next(seed) > 15000
+  end do
+end subroutine
+
+subroutine fill_z(x, n, start)
+  use state
+  integer :: n, start, i, seed
+  complex(8) :: x(n)
+  seed = start
+  do i = 1, n
+    x(i) = (0.6d0, 0.8d0)**mod(next(seed), 50)
+  end do
+end subroutine
+
+subroutine hash_z(x, n)
+  use state
+  integer :: n, i
+  complex(8) :: x(n)
+  do i = 1, n
+    call mix_real(dble(x(i)) + 3 * aimag(x(i)))
+  end do
+end subroutine
+
+subroutine fill_h(x, n, start)
+  use state
+  integer :: n, start, i, seed
+  integer(2) :: x(n)
+  seed = start
+  do i = 1, n
+    x(i) = int(mod(next(seed), 99) - 49, 2)
+  end do
+end subroutine
+
+subroutine hash_h(x, n)
+  use state
+  integer :: n, i
+  integer(2) :: x(n)
+  do i = 1, n
+    call mix_real(dble(x(i)))
+  end do
+end subroutine
+
+subroutine fill_c(x, n, start)
+  use state
+  integer :: n, start, i, seed
+  character(3) :: x(n)
+  seed = start
+  do i = 1, n
+    x(i) = 'p' // achar(97 + mod(next(seed), 16)) // 'q'
+  end do
+end subroutine
+
+subroutine hash_c(x, n)
+  use state
+  integer :: n, i
+  character(3) :: x(n)
+  do i = 1, n
+    call mix_real(dble(ichar(x(i)(1:1)) + 9 * ichar(x(i)(2:2)) + ichar(x(i)(3:3))))
   end do
 end subroutine

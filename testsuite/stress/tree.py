@@ -87,6 +87,8 @@ class Printer:
     habits: bool
 
     def line(self, text: str, depth: int) -> list[str]:
+        if text.startswith("!"):
+            return ["C" + text[2:] if self.fixed else text]
         labelled = LABELLED.fullmatch(ALTERNATIVE.sub(r"\1" if self.habits else r"\2", text))
         assert labelled
         return (fixed_lines if self.fixed else free_lines)(labelled[1] or "", labelled[2], depth)

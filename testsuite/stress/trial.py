@@ -1,16 +1,23 @@
 """Compare Kapok's build of one program with the plain build."""
 
 import json
+import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from builds import MODES, Setting, StepFailed, Workshop, checked, plain
+from builds import MODES, StepFailed, Workshop, checked, plain, untuned
 from generate import Program
+from settings import Setting
 
 THREAD_COUNTS = (1, 2, 3, 5)
+THREAD_COUNTS_FOR_RACES = (3,)  # ThreadSanitizer needs no luck
+RESULT = re.compile(r"(case\d+) hash \d+ sum (\S+) size (\S+)")
+KERNEL = re.compile(r"Written by Kapok for line \d+, in (case\d+)")
+ROUNDING = 1e-7  # of the sum of all results, relative to the sum of their sizes
 
 
 @dataclass(frozen=True)
@@ -29,14 +36,27 @@ class Failure:
         return f"{self.kind}: " + re.sub(r"\S*\d\S*|‘.*?’|'.*?'", "_", line)
 
 
-def first_difference(wanted: list[str], got: list[str]) -> tuple[str, str] | None:
-    """The case and the two lines. Cases whose numbers overflow prove nothing."""
-    void = {line.split()[0] for line in wanted if line.endswith("overflow")}
+def agree_but_for_rounding(wanted: str, got: str) -> bool:
+    one, other = RESULT.fullmatch(wanted), RESULT.fullmatch(got)
+    if not one or not other:
+        return wanted.split()[:-1] == got.split()[:-1]  # a message ends with a real
+    slack = ROUNDING * float(one[3])
+    return one[1] == other[1] and math.isclose(float(one[2]), float(other[2]), abs_tol=slack)
+
+
+def overflowed(lines: list[str]) -> set[str]:
+    return {line.split()[0] for line in lines if line.endswith("overflow")}
+
+
+def check_lines(
+    wanted: list[str], got: list[str], agree: Callable[[str, str], bool] = str.__eq__
+) -> None:
+    """Cases whose numbers overflow prove nothing."""
+    void = overflowed(wanted)
     kept = ([line for line in lines if line.split(" ")[0] not in void] for lines in (wanted, got))
     for expected, actual in zip_longest(*kept, fillvalue=""):
-        if expected != actual:
-            return (expected or actual).split()[0], f"wanted: {expected}\ngot:    {actual}"
-    return None
+        if not agree(expected, actual):
+            raise StepFailed("differs", f"wanted: {expected}\ngot:    {actual}")
 
 
 @dataclass
@@ -44,51 +64,67 @@ class Trial:
     folder: Path
     prefix: Path
     setting: Setting
+    compared: int = 0
+    built: Workshop | None = None
 
     def workshop(self, name: str, program: Program, checkable: bool = False) -> Workshop:
         return Workshop(self.folder / name, self.prefix, self.setting).load(program, checkable)
 
-    def reference(self, program: Program, validate: bool) -> list[str]:
-        shop = self.workshop("plain", program)
-        plain(shop)
-        lines = shop.run()
-        if validate:
-            shop = self.workshop("checked", program, checkable=True)
-            checked(shop)
-            if difference := first_difference(lines, shop.run()):
-                raise StepFailed("invalid", f"the checked build differs\n{difference[1]}")
-        return lines
+    def output(self, program: Program, build: Callable[[Workshop], None]) -> list[str]:
+        shop = self.workshop("plain", program, checkable=build is checked)
+        build(shop)
+        return shop.run()
+
+    def validate(self, program: Program, wanted: list[str]) -> None:
+        check_lines(wanted, self.output(program, checked))
+        if self.setting.tuning != ("-O0",):
+            agree = agree_but_for_rounding if self.setting.style.regroups else str.__eq__
+            check_lines(wanted, self.output(program, plain), agree)
 
     def compare(self, program: Program, wanted: list[str]) -> Failure | None:
-        shop = self.workshop("kapok", program)
+        shop = self.built = self.workshop("kapok", program)
+        counts = THREAD_COUNTS_FOR_RACES if "races" in self.setting.mode else THREAD_COUNTS
         try:
             MODES[self.setting.mode](shop)
-            if self.setting.regroups():  # only the thread count must not matter
-                wanted = shop.run()
-            for threads in THREAD_COUNTS:
-                if difference := first_difference(wanted, shop.run(threads)):
-                    return Failure("differs", difference[1], difference[0], tuple(shop.log))
+            if self.setting.style.regroups:
+                serial, wanted, counts = wanted, shop.run(), counts[-3:]
+                check_lines(serial, wanted, agree_but_for_rounding)
+            for threads in counts:
+                check_lines(wanted, shop.run(threads))
         except StepFailed as failure:
             kind, detail = failure.args
             named = re.search(r"case\d+", detail)
             return Failure(kind, detail, named[0] if named else "", tuple(shop.log))
         return None
 
-    def judge(self, program: Program, validate: bool = False) -> Failure | None:
-        """A failure counts against Kapok only if the program passes the compiler's checks."""
+    def judge(self, program: Program, validates: bool = False) -> Failure | None:
+        """A failure counts against Kapok only if the compiler alone gives one result, under its
+        checks and under the same flags. So the cheapest build can serve as the reference."""
         try:
-            failure = self.compare(program, self.reference(program, validate))
-            if failure and not validate and failure.kind != "rejected":
-                self.reference(program, validate=True)
+            wanted = self.output(program, untuned)
+            self.compared = len(program.cases) - len(overflowed(wanted))
+            failure = self.compare(program, wanted)
+            if validates or failure and failure.kind != "rejected":
+                self.validate(program, wanted)
             return failure
         except StepFailed as fault:
-            return Failure("invalid", fault.args[1])
+            named = re.search(r"case\d+", fault.args[1])
+            return Failure("invalid", fault.args[1], named[0] if named else "")
 
-    def transformations(self, program: Program) -> Counter[str]:
-        """How often each one fires, and under "case" how many cases have any."""
-        loops = json.loads(self.workshop("explain", program).explain())["loops"]
-        ours = [loop for loop in loops if loop["status"] == "parallel" and "case" in loop["unit"]]
+    def transformations(self) -> tuple[int, dict[str, int]]:
+        """How many cases of the last build have a loop transformed, and how often each
+        transformation fired. To name those takes a second analysis, which the commonest kind of
+        build is spared."""
+        assert self.built
+        if self.setting.mode == "translate" and not self.setting.style.regroups:
+            text = "".join(path.read_text() for path in (self.built.folder / "out").iterdir())
+            return len(set(KERNEL.findall(text))), {}
+        ours = [
+            loop
+            for loop in json.loads(self.built.explain())["loops"]
+            if "case" in loop["unit"]
+            and (loop["status"] == "parallel" or loop.get("transformations"))
+        ]
         counts = Counter(name for loop in ours for name in loop.get("transformations", ()))
         counts["parallel loop"] = len(ours)
-        counts["case"] = len({loop["unit"].split("_")[0] for loop in ours})
-        return counts
+        return len({loop["unit"].split("_")[0] for loop in ours}), dict(counts)

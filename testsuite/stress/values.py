@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-Type = Literal["real*8", "real", "integer", "logical"]
+Type = Literal["real*8", "real", "integer", "logical", "complex*16", "integer*2", "character*3"]
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,9 @@ class Var:
 
     def __post_init__(self) -> None:
         self.storage = self.storage or self.name
+
+    def is_number(self) -> bool:
+        return self.type not in ("logical", "character*3")
 
     def size(self) -> int:
         return math.prod(bounds.extent() for bounds in self.shape)
