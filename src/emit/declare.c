@@ -60,8 +60,7 @@ static void declare_local(Scribe *scribe, Lines *lines, Lines *start, const Symb
 
     if (moves_to_heap(symbol)) {
         lines_add(start, "allocate (%s%s)", name, shape);
-        shape =
-            arena_printf(arena, "(%.*s)", 2 * symbol->rank - 1, ":,:,:,:,:,:,:,:,:,:,:,:,:,:,:");
+        shape = print_deferred_shape(arena, symbol->rank);
     }
     lines_add(lines, "%s%s :: %s%s%s%s", type, attributes_of(arena, symbol), name, shape,
               symbol->value ? " = " : "",

@@ -2,7 +2,7 @@
 
 #include "emit/schedule.h"
 
-enum { HIGHEST_LABEL = 99999, DIGEST_LENGTH = 10 };
+enum { DIGEST_LENGTH = 10 };
 
 typedef struct Emission {
     Arena *arena;

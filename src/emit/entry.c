@@ -308,7 +308,8 @@ static void write_fork(Entry *entry)
                    run->phases);
     lines_add(lines, "call kapok_run(%s_kernel, %s)", generator->name,
               comma_joined(generator->arena, "kapok_job, kapok_pieces, kapok_table", actuals));
-    if (generator->outline->stands_alone)
+    if (generator->outline->stands_alone ||
+        generator->outline->least_work < generator->outline->min_work)
         write_direct_call(entry, actuals);
     else
         lines_add(lines, "if (kapok_job(4) == 0) return");
@@ -347,10 +348,14 @@ static void write_tests(Entry *entry)
               print_value(&entry->printer, outline->work),
               generator->arguments.count + outline->inputs.count + outline_is_rehearsed(outline));
     if (outline->min_work && outline->work->count)
-        lines_add(lines, "if (kapok_job(2) < %" PRId64 "_8) %s", outline->min_work, entry->give_up);
+        lines_add(lines, "if (kapok_job(2) < %" PRId64 "_8) %s", outline->least_work,
+                  entry->give_up);
     VEC_EACH (test, outline->tests)
         if (test->kind == TEST_ONCE)
             entry_return_unless(entry, test->value);
+    if (outline->least_work < outline->min_work)
+        lines_add(lines, "if (kapok_job(2) < %" PRId64 "_8) goto %d", outline->min_work,
+                  LABEL_OF_DIRECT_CALL);
 }
 
 void write_entry(Generator *generator, Lines *lines)

@@ -71,6 +71,9 @@ typedef struct Scribe {
     bool rehearses;             /* accesses to rehearsed arrays are reported to the runtime */
     const Clone *clone;         /* being printed, or NULL */
     int open_constants;         /* whose values are being printed */
+    const struct Interleaving *interleaving; /* whose group is being printed, or NULL */
+    int strand;
+    bool repeating; /* a statement for each strand */
 } Scribe;
 
 void scribe_begin(Scribe *scribe, Generator *generator);
@@ -97,6 +100,15 @@ void write_clones(Scribe *scribe, Lines *lines);
 
 /* owners.c: prints the statement if it is a loop that must keep to the piece's block. */
 bool owners_print_loop(Scribe *scribe, const Stmt *stmt);
+
+/* strands.c */
+void strands_declare(Scribe *scribe, Lines *lines);
+/* The name of the copy that the statement being printed works on. */
+const char *strands_name(const Scribe *scribe, const Object *object);
+void strands_print_loop(Scribe *scribe, const Stmt *loop, const char *first, const char *last,
+                        const char *step);
+/* Prints the statement if it is an interleaved loop, or needs other code in a group. */
+bool strands_print_stmt(Scribe *scribe, const Stmt *stmt);
 
 /* Writes the rehearsal too, if there is one. */
 void write_kernel(Generator *generator, Lines *lines);

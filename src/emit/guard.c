@@ -159,7 +159,7 @@ static void test_work(Guard *guard)
     const Outline *outline = guard->generator->outline;
     Values *values = outline->trace->values;
     const Value *enough =
-        value_at_most(values, value_constant(values, outline->min_work), outline->work);
+        value_at_most(values, value_constant(values, outline->least_work), outline->work);
 
     if (outline->min_work && enough->count && outline_host_can_compute(outline, enough))
         open_test(guard, print_condition(&guard->host.printer, enough));

@@ -1,6 +1,7 @@
 /* The kernel of a parallel loop: the loop itself, over one piece of its iterations. */
 #include "analysis/reduction.h"
 #include "emit/generator.h"
+#include "plan/interleave.h"
 
 static const char *name_of_object(const Scribe *scribe, const Object *object, const char *suffix)
 {
@@ -162,7 +163,8 @@ static bool kernel_stmt_hook(Printer *printer, const Stmt *stmt)
         report_accesses(scribe, stmt, writes);
     if (variable && variable_has_flag(variable))
         lines_add(printer->lines, "%s = .true.", name_of_object(scribe, object, "hit"));
-    if (scribe_stmt_hook(printer, stmt) || owners_print_loop(scribe, stmt))
+    if (strands_print_stmt(scribe, stmt) || scribe_stmt_hook(printer, stmt) ||
+        owners_print_loop(scribe, stmt))
         return true;
     if (!variable || variable->category != CLASS_ORDERED_SUM)
         return false;
@@ -261,10 +263,13 @@ static void write_piece(Scribe *scribe)
     if (!loop->stmt->name && loop_wants_vector_hint(outline->trace, loop->stmt))
         lines_directive(printer->lines, "gcc$", "vector");
     const char *first = variable_after(scribe, "kapok_piece(1)");
-    print_loop(printer, loop->stmt,
-               arena_printf(printer->arena, "do %s = %s, %s%s",
-                            name_of_object(scribe, loop->variable, ""), first,
-                            variable_after(scribe, "kapok_piece(2) - 1"), step));
+    const char *last = variable_after(scribe, "kapok_piece(2) - 1");
+    if (outline_interleaving(outline, loop->stmt))
+        strands_print_loop(scribe, loop->stmt, first, last, step_of(scribe));
+    else
+        print_loop(printer, loop->stmt,
+                   arena_printf(printer->arena, "do %s = %s, %s%s",
+                                name_of_object(scribe, loop->variable, ""), first, last, step));
     VEC_EACH (argument, scribe->generator->arguments)
         hand_back(scribe, argument);
 }
@@ -298,6 +303,7 @@ static void write_version(Generator *generator, Lines *lines, bool rehearses)
         if (variable_is_local(parameter->variable))
             declare_object(&scribe, own, parameter->object,
                            name_of_object(&scribe, parameter->object, ""));
+    strands_declare(&scribe, own);
     write_piece(&scribe);
     declare_locals(&scribe, own, scribe.printer.lines);
     write_clones(&scribe, clones);

@@ -3,6 +3,7 @@
 #include "analysis/reduction.h"
 #include "emit/entry.h"
 #include "kapok/team.h"
+#include "plan/interleave.h"
 
 enum {
     MATH_GRAIN = 64,
@@ -34,7 +35,7 @@ static int grain_of(const Outline *outline)
     const Loop *loop = outline->facts->loop;
 
     if (loop->children.count)
-        return 1;
+        return outline_interleaving(outline, loop->stmt) ? INTERLEAVED : 1;
     if (loop->calls_math_library)
         return MATH_GRAIN;
     return outline->min_work && !outline->trace->calls.count ? VECTOR_GRAIN : 1;

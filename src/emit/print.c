@@ -277,6 +277,11 @@ const char *print_expr(Printer *printer, const Expr *expr)
     }
 }
 
+const char *print_deferred_shape(Arena *arena, int rank)
+{
+    return rank ? arena_printf(arena, "(%.*s)", 2 * rank - 1, ":,:,:,:,:,:,:,:,:,:,:,:,:,:,:") : "";
+}
+
 const char *print_type(Arena *arena, const Type *type, const char *derived_name)
 {
     static const char *const names[] = {[TYPE_INTEGER] = "integer",

@@ -5,6 +5,8 @@
 #include "analysis/value.h"
 #include "emit/edits.h"
 
+enum { HIGHEST_LABEL = 99999 };
+
 typedef struct Printer Printer;
 
 /* With no hooks, names are printed as the source has them. A hook returns NULL or false to leave
@@ -16,6 +18,7 @@ struct Printer {
     const char *(*expr_hook)(Printer *printer, const Expr *expr);
     const char *(*atom_hook)(Printer *printer, const Atom *atom);
     bool (*stmt_hook)(Printer *printer, const Stmt *stmt);
+    int copy; /* each number gives statements other labels and construct names */
 };
 
 /* Literals carry their kind, and the tree's grouping is kept. */
@@ -32,6 +35,9 @@ const char *print_string(Printer *printer, const char *text, size_t length);
 /* As in a declaration: "real(8)". A derived type goes by `derived_name`. */
 const char *print_type(Arena *arena, const Type *type, const char *derived_name);
 
+/* "(:,:)" for rank 2, and nothing for a scalar. */
+const char *print_deferred_shape(Arena *arena, int rank);
+
 /* An expression of kind 8, and a logical one. `atom_hook` must name the atoms without args and
  * ATOM_LOAD; it may return an integer of any kind. */
 const char *print_value(Printer *printer, const Value *value);
@@ -45,5 +51,8 @@ void print_plain_stmt(Printer *printer, const Stmt *stmt);
 void print_block(Printer *printer, const Stmt *first);
 /* `heading` is the DO statement without its construct name. */
 void print_loop(Printer *printer, const Stmt *loop, const char *heading);
+/* The first and last line of a construct, for one who prints its body. */
+void print_opening(Printer *printer, const Stmt *construct, const char *heading);
+void print_closing(Printer *printer, const Stmt *construct, const char *keyword);
 
 #endif

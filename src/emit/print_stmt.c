@@ -5,27 +5,55 @@
 
 #include <string.h>
 
-static const char *opening_name(Printer *printer, const Stmt *construct)
-{
-    return construct->name ? arena_printf(printer->arena, "%.56s_c: ", construct->name) : "";
-}
-
 static const char *closing_name(Printer *printer, const Stmt *construct)
 {
-    return construct && construct->name ? arena_printf(printer->arena, " %.56s_c", construct->name)
-                                        : "";
+    return construct && construct->name
+               ? arena_printf(printer->arena, " %.56s_c%.0d", construct->name, printer->copy)
+               : "";
+}
+
+static const char *opening_name(Printer *printer, const Stmt *construct)
+{
+    return construct->name
+               ? arena_printf(printer->arena, "%s: ", closing_name(printer, construct) + 1)
+               : "";
+}
+
+/* Copies count down through the labels that the unit has left free. */
+static int label_in_copy(const Printer *printer, int label)
+{
+    const StmtList *labelled = &printer->unit->labelled;
+    int place = 0, fresh = HIGHEST_LABEL + 1;
+
+    if (!printer->copy)
+        return label;
+    while (labelled->items[place]->label != label)
+        place++;
+    for (int left = (printer->copy - 1) * labelled->count + place; left >= 0;)
+        left -= !unit_find_label(printer->unit, --fresh);
+    return fresh;
+}
+
+void print_opening(Printer *printer, const Stmt *construct, const char *heading)
+{
+    lines_open(printer->lines, "%s%s", opening_name(printer, construct), heading);
+}
+
+void print_closing(Printer *printer, const Stmt *construct, const char *keyword)
+{
+    lines_close(printer->lines, "end %s%s", keyword, closing_name(printer, construct));
 }
 
 static void print_construct(Printer *printer, const Stmt *stmt, const char *heading,
                             const char *keyword)
 {
-    lines_open(printer->lines, "%s%s", opening_name(printer, stmt), heading);
+    print_opening(printer, stmt, heading);
     print_block(printer, stmt->body);
     if (stmt->otherwise) {
         lines_divide(printer->lines, "%s", stmt->kind == STMT_WHERE ? "elsewhere" : "else");
         print_block(printer, stmt->otherwise);
     }
-    lines_close(printer->lines, "end %s%s", keyword, closing_name(printer, stmt));
+    print_closing(printer, stmt, keyword);
 }
 
 void print_loop(Printer *printer, const Stmt *loop, const char *heading)
@@ -148,7 +176,7 @@ static void print_action(Printer *printer, const Stmt *stmt, const char *value)
         lines_add(lines, "call %s", value);
         break;
     case STMT_GOTO:
-        lines_add(lines, "goto %d", stmt->jumps.items[0]);
+        lines_add(lines, "goto %d", label_in_copy(printer, stmt->jumps.items[0]));
         break;
     case STMT_COMPUTED_GOTO:
         lines_add(lines, "goto (%s), %s", print_labels(printer, stmt), value);
@@ -229,7 +257,7 @@ void print_stmt(Printer *printer, const Stmt *stmt)
         stmt->parent && (stmt->parent->kind == STMT_WHERE || stmt->parent->kind == STMT_FORALL);
 
     if (stmt->label && stmt->kind != STMT_CASE && !in_mask) {
-        lines_label(printer->lines, stmt->label);
+        lines_label(printer->lines, label_in_copy(printer, stmt->label));
         lines_add(printer->lines, "continue");
     }
     if (!printer->stmt_hook || !printer->stmt_hook(printer, stmt))

@@ -13,7 +13,7 @@ void scribe_begin(Scribe *scribe, Generator *generator)
     Arena *arena = generator->arena;
 
     *scribe = (Scribe){{arena, lines_new(arena), generator->outline->unit, scribe_expr_hook,
-                        scribe_atom_hook, scribe_stmt_hook},
+                        scribe_atom_hook, .stmt_hook = scribe_stmt_hook},
                        generator,
                        lines_new(arena),
                        lines_new(arena),
@@ -169,7 +169,7 @@ static const char *variable_name(Scribe *scribe, const Symbol *symbol)
         return index_in_constant(scribe, symbol);
     if (!object || (scribe->clone && !clone_takes(scribe->clone, object)))
         return scribe_local(scribe, symbol);
-    return generator_object_name(scribe->generator, object, "");
+    return strands_name(scribe, object);
 }
 
 static int path_length(const Expr *path)

@@ -3,7 +3,12 @@
 
 #include "kapok/team.h"
 
-enum { EXTRA_ARGUMENTS = 4, LEAST_STATEMENTS_TO_SPARE = 16 };
+enum {
+    EXTRA_ARGUMENTS = 4,
+    LEAST_STATEMENTS_TO_SPARE = 16,
+    FEWEST_VECTOR_TRIPS = 32,
+    LEAST_VECTOR_WORK = 400
+};
 
 const Parameter *outline_parameter(const Outline *outline, const Object *object)
 {
@@ -32,23 +37,35 @@ static bool runs_as_written(const Outline *outline, const Parameter *parameter)
            (variable->category == CLASS_REDUCTION && !object->leaf->rank);
 }
 
-bool outline_can_stand_alone(const Outline *outline)
+static bool can_run_without_runtime(const Outline *outline)
 {
-    const Trace *trace = outline->trace;
-    const Stmt *loop = outline->first;
-
-    if (outline->options->edits_saved_text || outline->run ||
-        loop->last_index - loop->index < LEAST_STATEMENTS_TO_SPARE ||
-        !outline->facts->loop->children.count || trace->assumptions.count ||
-        trace->error_branches.count || outline->facts->advice.parallel)
-        return false;
     VEC_EACH (parameter, outline->parameters)
         if (!runs_as_written(outline, parameter))
             return false;
     VEC_EACH (test, outline->tests)
         if (test->kind != TEST_ONCE)
             return false;
-    return true;
+    return !outline->trace->error_branches.count && !outline->facts->advice.parallel;
+}
+
+void outline_allow_vectors_alone(Outline *outline)
+{
+    double work = MAX(LEAST_VECTOR_WORK, FEWEST_VECTOR_TRIPS * outline->facts->loop->cost);
+
+    if (!outline->options->annotate_only && !outline->owners && outline->work->count &&
+        !outline->trace->calls.count && !outline->first->name &&
+        loop_wants_vector_hint(outline->trace, outline->first) && can_run_without_runtime(outline))
+        outline->least_work = MIN(outline->min_work, (int64_t)work);
+}
+
+bool outline_can_stand_alone(const Outline *outline)
+{
+    const Stmt *loop = outline->first;
+
+    return !outline->options->edits_saved_text && !outline->run && !outline->interleavings.count &&
+           loop->last_index - loop->index >= LEAST_STATEMENTS_TO_SPARE &&
+           outline->facts->loop->children.count && !outline->trace->assumptions.count &&
+           can_run_without_runtime(outline);
 }
 
 static const Scope *host_scope(const Outline *outline)
@@ -438,7 +455,8 @@ Outline *outline_new(Trace *trace, const Variable *variables, const TestList *te
                          trace,
                          options,
                          .work = value_constant(trace->values, 0),
-                         .min_work = cost_threshold(options)};
+                         .min_work = cost_threshold(options),
+                         .least_work = cost_threshold(options)};
     VEC_EACH (test, *tests)
         VEC_PUSH(trace->arena, &outline->tests, *test);
     VEC_EACH (object, trace->objects)

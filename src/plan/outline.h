@@ -44,7 +44,9 @@ typedef struct Outline {
     VEC(Clone) clones;
     TestList tests;
     const Value *work; /* of the whole region, in additions; computable */
-    int64_t min_work;  /* below which the user's own statements run */
+    int64_t min_work;  /* below which no team forms */
+    /* Below which the user's own statements run. From there on the kernel is worth its vectors. */
+    int64_t least_work;
 
     /* The kernel also stands in when no team can run it, so the user's statements need no code. */
     bool stands_alone;
@@ -53,6 +55,7 @@ typedef struct Outline {
     const LoopFacts *facts;
     const ArrayRun *run; /* if that loop, or the nest below, was made from array statements */
     const struct Owners *owners; /* if a layout decides its pieces */
+    VEC(struct Interleaving *) interleavings;
     /* or the region is restructured. */
     const struct Schedule *schedule;
 } Outline;
@@ -65,6 +68,8 @@ Outline *outline_new(Trace *trace, const Variable *variables, const TestList *te
 const Parameter *outline_parameter(const Outline *outline, const Object *object);
 /* Whether the kernel, run as one piece, does in all cases what a long nest would do. */
 bool outline_can_stand_alone(const Outline *outline);
+/* Lowers `least_work` for a loop that has vectors only in its kernel. */
+void outline_allow_vectors_alone(Outline *outline);
 bool outline_is_rehearsed(const Outline *outline);
 /* Whether the user's routine has a name for it. */
 bool outline_host_can_name(const Outline *outline, const Object *object);

@@ -1,5 +1,6 @@
 /* Chooses, from the outside in, the loops whose iterations threads share. */
 #include "analysis/flow.h"
+#include "plan/interleave.h"
 #include "plan/owners.h"
 #include "plan/suggest.h"
 
@@ -166,6 +167,8 @@ static void name_transformations(const Planning *planning, LoopPlan *plan)
         add_name(planning, plan, tests[test->kind]);
     if (outline->owners)
         add_name(planning, plan, "layout");
+    if (outline->interleavings.count)
+        add_name(planning, plan, "interleaving");
     if (outline->trace->calls.count)
         add_name(planning, plan, outline->clones.count ? "clone" : "call");
     if (outline->trace->error_branches.count)
@@ -189,6 +192,9 @@ static void describe_parallel(const Planning *planning, LoopPlan *plan)
         add_name(planning, plan, kept(planning, run->transformations.items[i]));
         g_string_append_printf(text, "%s%s", i ? ", " : "; with ", run->transformations.items[i]);
     }
+    VEC_EACH (interleaving, plan->outline->interleavings)
+        g_string_append_printf(text, "; %d iterations of line %d run in step", INTERLEAVED,
+                               stmt_position((*interleaving)->facts->loop->stmt).line);
     name_transformations(planning, plan);
     VEC_EACH (name, plan->transformations)
         if (g_str_has_suffix(*name, "-test") || strcmp(*name, "directive") == 0 ||
@@ -241,6 +247,19 @@ static void spare_temporaries(const Planning *planning, LoopPlan *plan)
     }
 }
 
+static void tune_kernel(const Planning *planning, Outline *outline)
+{
+    Planner *planner = planning->planner;
+
+    if (outline->run)
+        return;
+    outline_interleave(outline);
+    outline_allow_vectors_alone(outline);
+    VEC_EACH (interleaving, outline->interleavings)
+        if ((*interleaving)->facts != outline->facts)
+            VEC_PUSH(planner->analysis->arena, &planner->traces, (*interleaving)->facts->trace);
+}
+
 static bool goes_further(const Planning *planning, LoopPlan *plan, FactOptions asked)
 {
     Planner *planner = planning->planner;
@@ -291,6 +310,7 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
         VEC_PUSH(planner->analysis->arena, &planner->traces, restructured->trace);
     } else if (plan.outline) {
         spare_temporaries(planning, &plan);
+        tune_kernel(planning, plan.outline);
         describe_parallel(planning, &plan);
         VEC_PUSH(planner->analysis->arena, &planner->traces, plan.outline->trace);
     } else {
