@@ -86,14 +86,16 @@ enum { KAPOK_RIVAL_BITS = 62 };
 typedef enum KapokManner {
     KAPOK_EAGER = 1,    /* always form a team, and cut finely */
     KAPOK_IN_ORDER = 2, /* pieces start in order, so that they can await their turn */
-    KAPOK_DIRECTS = 4,  /* the kernel runs once, on this thread, and forks by itself */
-    KAPOK_OWNED = 8,    /* the pieces are a KapokBlocks, and each runs on its block's thread */
+    /* The kernel runs once, on this thread, and forks by itself. Before it has changed anything it
+     * may decline, by making its piece's number other than 0. */
+    KAPOK_DIRECTS = 4,
+    KAPOK_OWNED = 8, /* the pieces are a KapokBlocks, and each runs on its block's thread */
     /* Each iteration is a call of its own, though all count as piece 0. They start in order. */
     KAPOK_STEPWISE = 16,
     /* The last argument is a second kernel, which runs the first iteration and reports its reads
      * and writes. Unless those show that private copies are right, one thread runs the rest. */
     KAPOK_REHEARSED = 32,
-    KAPOK_MUST_RUN = 256, /* the user's own loops cannot take over: a failure ends the program */
+    KAPOK_MUST_RUN = 256, /* its room has been reserved, and nothing else could take over */
 } KapokManner;
 
 typedef struct KapokJob {
@@ -123,6 +125,11 @@ void kapok_tasks_(const KapokJob *job, const int64_t *count, KapokPieces *pieces
  * rivals overlap or memory is short. */
 void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
                  const KapokArgument *table, ...);
+
+/* In a kernel that directs: finds room, for as long as it runs, for the scratch of any one fork
+ * with at most so many bytes in so many arrays. Sets `failed` to 1 if memory is short, and else to
+ * 0. */
+void kapok_reserve_(const int64_t *bytes, const int64_t *arrays, int64_t *failed);
 
 /* In a rehearsal. */
 void kapok_reads_(const char *element);

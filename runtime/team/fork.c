@@ -281,6 +281,12 @@ static void run_paced(Fork *fork, Arguments *originals, int threads)
     const KapokJob *job = fork->job;
     Pace *pace = job->manner & KAPOK_EAGER ? NULL : kapok_pace_of(fork->kernel, job->work);
     int64_t start = kapok_nanoseconds(), alone = 0;
+
+    if (pace && kapok_pace_is_early(job->work)) {
+        run_alone(fork, originals);
+        kapok_pace_note_early(kapok_nanoseconds() - start);
+        return;
+    }
     bool crowded = pace && kapok_pace_is_crowded(start, job->work);
     Arguments copies;
     bool teams = !crowded && kapok_pace_wants_team(pace) &&
@@ -330,8 +336,14 @@ static bool direct(const Fork *fork)
     running.level = fork->level + 1;
     kapok_arguments_call(&own, fork->kernel);
     running.level = outer;
-    return true;
+    return piece.number == 0;
 }
+
+void kapok_reserve_(const int64_t *bytes, const int64_t *arrays, int64_t *failed)
+{
+    *failed = !kapok_work_bank(running.level, (size_t)*bytes + (size_t)*arrays * 3 * CACHE_LINE);
+}
+SECOND_NAME(kapok_reserve_);
 
 void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
                  const KapokArgument *table, ...)
@@ -362,7 +374,7 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     else
         job->done = job->manner & KAPOK_DIRECTS ? direct(&fork) : run(&fork);
     if (!job->done && job->manner & KAPOK_MUST_RUN) {
-        fputs("kapok: no memory for the temporaries of a loop nest\n", stderr);
+        fputs("kapok: internal error: a loop nest needs more memory than it reserved\n", stderr);
         exit(EXIT_FAILURE);
     }
 }

@@ -17,6 +17,8 @@ enum {
     STALL = 500000, /* nanoseconds, as are the next two */
     LONGEST_PAUSE = 500000000,
     LONG_CALL = 200000, /* such a call shows by itself that its team gained */
+    COST_OF_FIRST_TEAM = 2000000,
+    WORK_PER_NANOSECOND = 8,
 };
 
 typedef struct Timing {
@@ -37,6 +39,9 @@ static _Thread_local Pace *records;
 static _Thread_local struct {
     int64_t until, pause;
 } crowded;
+
+/* Nanoseconds that loops have run alone for want of a first team; negative once it is due. */
+static _Thread_local int64_t forgone;
 
 int64_t kapok_nanoseconds(void)
 {
@@ -75,6 +80,18 @@ bool kapok_pace_is_new(Pace *pace)
 bool kapok_pace_wants_team(const Pace *pace)
 {
     return !pace || pace->prefers_alone == pace->on_trial;
+}
+
+bool kapok_pace_is_early(int64_t work)
+{
+    if (forgone + work / WORK_PER_NANOSECOND >= COST_OF_FIRST_TEAM)
+        forgone = -1;
+    return forgone >= 0;
+}
+
+void kapok_pace_note_early(int64_t elapsed)
+{
+    forgone += elapsed;
 }
 
 bool kapok_pace_is_crowded(int64_t now, int64_t work)

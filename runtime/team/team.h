@@ -66,6 +66,10 @@ Pace *kapok_pace_of(KapokKernel *kernel, int64_t work);
 /* True only the first time. */
 bool kapok_pace_is_new(Pace *pace);
 bool kapok_pace_wants_team(const Pace *pace);
+/* Starting the threads can take milliseconds. Whether this loop, with all that have been noted, is
+ * still too little to pay for that. */
+bool kapok_pace_is_early(int64_t work);
+void kapok_pace_note_early(int64_t elapsed);
 /* Whether teams have lately lost whole time slices, so that no short loop should form one. */
 bool kapok_pace_is_crowded(int64_t now, int64_t work);
 void kapok_pace_note_team(int64_t now, int64_t elapsed, int64_t alone);

@@ -87,6 +87,35 @@ static bool has_feature(const char *commands, const char *table, const char *nam
     return g_str_has_prefix(found + strspn(found, " \t"), "[enabled]");
 }
 
+/* By the processor's name, which the compiler has put in place of "native". GCC's own figures are
+ * no help: for Intel's processors its second level is the third. */
+static void read_caches(Compiler *compiler, const char *commands)
+{
+    static const struct {
+        const char *names;
+        int first, second;
+    } processors[] = {
+        {"nehalem|westmere|sandybridge|ivybridge|haswell|broadwell|skylake|core-avx2", 32, 256},
+        {"znver[123]", 32, 512},
+        {"znver4|skylake-avx512|cascadelake|cooperlake", 32, 1024},
+        {"icelake-client|rocketlake", 48, 512},
+        {"znver5", 48, 1024},
+        {"icelake-server|tigerlake|alderlake|raptorlake", 48, 1280},
+        {"sapphirerapids|emeraldrapids|graniterapids", 48, 2048},
+        {"neoverse-[nv][12]", 64, 1024},
+    };
+    const char *command = strstr(commands, "\n ");
+
+    for (size_t i = 0; command && i < G_N_ELEMENTS(processors); i++) {
+        g_autofree char *pattern =
+            g_strdup_printf("(-march=|-mcpu=|-target-cpu\" \")(%s)[\" +]", processors[i].names);
+        if (g_regex_match_simple(pattern, command, G_REGEX_RAW, 0)) {
+            compiler->first_cache = processors[i].first;
+            compiler->second_cache = processors[i].second;
+        }
+    }
+}
+
 static void read_target(Compiler *compiler, const char *commands, const char *table)
 {
     bool arm = strstr(commands, "Target: aarch64");
@@ -94,6 +123,7 @@ static void read_target(Compiler *compiler, const char *commands, const char *ta
     const char *preferred = strstr(table, "  -mprefer-vector-width= ");
 
     compiler->vector_bytes = avx512 ? 64 : has_feature(commands, table, "avx") ? 32 : 16;
+    read_caches(compiler, commands);
     compiler->vector_registers = avx512 || arm ? 32 : 16;
     compiler->fused_multiply_add = avx512 || arm || has_feature(commands, table, "fma");
     int bits = preferred ? (int)g_ascii_strtoll(strchr(preferred, '=') + 1, NULL, 10) : 0;

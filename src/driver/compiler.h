@@ -12,6 +12,7 @@ typedef struct Compiler {
     bool adds_folders;          /* of its own, as an MPI wrapper does */
     StringList include_folders; /* those, and that of its own modules */
     int vector_bytes, vector_registers;
+    int first_cache, second_cache; /* as in SourceOptions */
     bool fused_multiply_add;
 } Compiler;
 

@@ -173,6 +173,8 @@ SourceOptions *flags_interpret(Arena *arena, StringList flags, const Compiler *c
         options->default_double = 16;
     options->vector_bytes = compiler->vector_bytes;
     options->vector_registers = compiler->vector_registers;
+    options->first_cache = compiler->first_cache;
+    options->second_cache = compiler->second_cache;
     options->fused_multiply_add = compiler->fused_multiply_add;
     /* Only from -O2 on does the compiler fuse a product with a sum. */
     if (options->fused_multiply_add && options->optimization >= 2)

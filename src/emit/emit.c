@@ -111,7 +111,7 @@ const char *const *emit_runtime_symbols(const SourceOptions *options)
     {                                                                                           \
         "kapok_fork" suffix, "kapok_divide" suffix, "kapok_await" suffix, "kapok_reads" suffix, \
             "kapok_writes" suffix, "kapok_nested" suffix, "kapok_distinct" suffix,              \
-            "kapok_tasks" suffix, NULL                                                          \
+            "kapok_tasks" suffix, "kapok_reserve" suffix, NULL                                  \
     }
     static const char *const usual[] = RUNTIME_SYMBOLS("_");
     static const char *const doubled[] = RUNTIME_SYMBOLS("__");

@@ -23,6 +23,11 @@ static void collect_buffers(Arena *arena, const Step *step, BufferList *buffers)
         collect_buffers(arena, *child, buffers);
 }
 
+static int64_t buffer_size(const Buffer *buffer)
+{
+    return buffer->rows * buffer->columns * buffer->type->size;
+}
+
 static void write_scratch_row(Lines *lines, int row, const char *size)
 {
     lines_add(lines, "kapok_table(:, %d) = [%d_8, 0_8, %s, 0_8, 0_8]", row, KAPOK_SCRATCH, size);
@@ -36,8 +41,7 @@ const char *write_buffer_rows(const Generator *generator, Lines *lines, int *cou
     collect_buffers(generator->arena, generator->outline->schedule->root, &buffers);
     VEC_EACH (buffer, buffers) {
         write_scratch_row(lines, ++*count,
-                          arena_printf(generator->arena, "%" PRId64 "_8",
-                                       buffer->rows * buffer->columns * buffer->type->size));
+                          arena_printf(generator->arena, "%" PRId64 "_8", buffer_size(buffer)));
         actuals = comma_joined(generator->arena, actuals, "kapok_table");
     }
     return actuals;
@@ -168,11 +172,12 @@ static Range bounds_of(Writer *writer, const Placement *placement, int d)
         return (Range){linear_text(arena, &placement->datum->lower[own], NULL),
                        linear_text(arena, &placement->datum->upper[own], NULL)};
     const Strips *strips = placement->expansions.items[d].strips;
+    Range range = placement->expansions.items[d].range;
     if (!strips)
-        return placement->expansions.items[d].range;
-    return (Range){"0_8", strips->width.most == WIDTH_UNLIMITED
-                              ? arena_printf(arena, "%s - 1", width_name(writer, strips))
-                              : arena_printf(arena, "%d_8", strips->width.most - 1)};
+        return range;
+    const char *span = arena_printf(arena, "%s - (%s)", range.last, range.first);
+    return (Range){
+        "0_8", arena_printf(arena, "%s - 1", strips_greatest_width(arena, strips->width, span))};
 }
 
 static bool fits_on_stack(const Placement *placement)
@@ -189,6 +194,11 @@ static bool fits_on_stack(const Placement *placement)
 static const char *declared_bound(Writer *writer, const char *bound)
 {
     return writer->handover && strstr(bound, "kapok") ? hand_integer(writer, bound) : bound;
+}
+
+static void decline_on_failure(Writer *writer)
+{
+    lines_add(writer->preparation, "if (kapok_piece(3) /= 0) return");
 }
 
 static void open_holder(Writer *writer, const Placement *placement)
@@ -212,21 +222,14 @@ static void open_holder(Writer *writer, const Placement *placement)
     }
     if (holder->is_allocated) {
         writer_variable(writer, arena_printf(arena, "%s, allocatable", type), holder->name, colons);
-        lines_add(writer->lines, "allocate (%s(%s))", holder->name, shape);
+        lines_add(writer->preparation, "allocate (%s(%s), stat=kapok_piece(3))", holder->name,
+                  shape);
+        decline_on_failure(writer);
         return;
     }
     writer_variable(writer, type, holder->name, shape);
     if (!fits_on_stack(placement))
         hand_array(writer, holder->name, size);
-}
-
-static void close_holder(Writer *writer, const Placement *placement)
-{
-    Holder *holder = &writer->holders[placement->datum->id];
-
-    if (holder->is_allocated)
-        lines_add(writer->lines, "deallocate (%s)", holder->name);
-    *holder = (Holder){0};
 }
 
 static void hand_temporary(Writer *task, const Holder *holder)
@@ -318,6 +321,26 @@ static const char *write_table(Writer *writer, const Handover *handover, int *co
     return actuals;
 }
 
+static void reserve_room(Writer *writer, const Handover *handover)
+{
+    Arena *arena = writer->arena;
+    const char *sizes = "";
+    int64_t fixed = 0;
+
+    VEC_EACH (buffer, writer->buffers)
+        fixed += buffer_size(buffer);
+    VEC_EACH (size, handover->sizes)
+        if (*size)
+            sizes = arena_printf(arena, "%s + %s", sizes, *size);
+    const char *call = arena_printf(arena, "call %s(%" PRId64 "_8%s, %d_8, kapok_piece(3))",
+                                    generator_runtime_name(writer->scribe.generator, "reserve"),
+                                    fixed, sizes, writer->buffers.count + handover->sizes.count);
+    if ((fixed || *sizes) && g_hash_table_add(writer->declared, (gpointer)call)) {
+        lines_add(writer->preparation, "%s", call);
+        decline_on_failure(writer);
+    }
+}
+
 static void write_fork(Writer *writer, const Step *step, const char *count, const char *work)
 {
     const Generator *generator = writer->scribe.generator;
@@ -327,6 +350,7 @@ static void write_fork(Writer *writer, const Step *step, const char *count, cons
     int arguments;
     const char *actuals = write_table(writer, &handover, &arguments);
 
+    reserve_room(writer, &handover);
     writer->most_arguments = MAX(writer->most_arguments, arguments);
     writer->most_integers = MAX(writer->most_integers, handover.integers.count);
     lines_add(writer->declarations, "external %s", kernel);
@@ -402,7 +426,7 @@ void write_step(Writer *writer, const Step *step)
         open_holder(writer, placement);
     write_inside(writer, step);
     VEC_EACH (placement, step->placements)
-        close_holder(writer, placement);
+        writer->holders[placement->datum->id] = (Holder){0};
 }
 
 static void declare_for_forks(const Writer *writer)
@@ -428,7 +452,7 @@ void write_schedule(Generator *generator, Lines *lines)
     collect_buffers(writer.arena, schedule->root, &writer.buffers);
     const char *dummies = declare_common_dummies(&writer);
     for (int i = 0; i < given->count; i++)
-        lines_add(writer.lines, "%s = %s",
+        lines_add(writer.preparation, "%s = %s",
                   writer_integer(&writer, linear_parameter_name(writer.arena, FIRST_GIVEN + i)),
                   print_value(&writer.scribe.printer, given->items[i]));
     write_step(&writer, schedule->root);

@@ -37,6 +37,7 @@ struct Writer {
     Holder *holders;                   /* by datum id */
     struct Handover *handover;         /* NULL in the routine that directs */
     int most_integers, most_arguments; /* that it hands to any tasks */
+    Lines *preparation;                /* finds all the memory, before anything is changed */
 
     /* The instance being printed */
     const Action *action;

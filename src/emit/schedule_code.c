@@ -66,6 +66,7 @@ void writer_begin(Writer *writer, Generator *generator, const Writer *parent)
     *writer = (Writer){.arena = arena,
                        .nest = nest,
                        .declarations = lines_new(arena),
+                       .preparation = lines_new(arena),
                        .routines = parent ? parent->routines : lines_new(arena),
                        .serial = parent ? parent->serial : ARENA_NEW(arena, int),
                        .declared = g_hash_table_new(g_str_hash, g_str_equal),
@@ -87,6 +88,7 @@ void writer_end(Writer *writer, const char *name, const char *dummies)
     lines_add(lines, "implicit none");
     lines_append(lines, writer->scribe.shared);
     lines_append(lines, writer->declarations);
+    lines_append(lines, writer->preparation);
     lines_append(lines, writer->lines);
     lines_close(lines, "end subroutine");
     scribe_end(&writer->scribe);

@@ -14,6 +14,61 @@ static const char *const starts[] = {"kapok_i0", "kapok_j0", "kapok_k0"};
 static const char *const ends[] = {"kapok_i1", "kapok_j1", "kapok_k1"};
 static const char *const offsets[] = {"kapok_i", "kapok_j", "kapok_k"};
 
+/* Complex rows are kept as their real parts followed by their imaginary ones, which suits vectors.
+ */
+static int parts_of(const Type *type)
+{
+    return type->base == TYPE_COMPLEX ? 2 : 1;
+}
+
+static const Type *part_type(const Type *type)
+{
+    return type->base == TYPE_COMPLEX ? type_intrinsic(TYPE_REAL, type->kind) : type;
+}
+
+/* Where a value lies in a matrix of such rows. */
+typedef struct Slot {
+    const Type *type;
+    const char *array, *row, *column;
+} Slot;
+
+static const char *slot_part(const Writer *writer, const Product *product, Slot slot, int part)
+{
+    const char *row =
+        part ? arena_printf(writer->arena, "%s + %d", slot.row, product->tile[SIDE_ROW]) : slot.row;
+
+    return arena_printf(writer->arena, "%s(%s, %s)", slot.array, row, slot.column);
+}
+
+static const char *slot_value(const Writer *writer, const Product *product, Slot slot)
+{
+    const char *first = slot_part(writer, product, slot, 0);
+
+    return parts_of(slot.type) == 1
+               ? first
+               : arena_printf(writer->arena, "cmplx(%s, %s, %d)", first,
+                              slot_part(writer, product, slot, 1), slot.type->kind);
+}
+
+static void slot_store(Writer *writer, const Product *product, Slot slot, const char *value)
+{
+    if (parts_of(slot.type) == 1) {
+        lines_add(writer->lines, "%s = %s", slot_part(writer, product, slot, 0), value);
+        return;
+    }
+    lines_add(writer->lines, "%s = real(%s)", slot_part(writer, product, slot, 0), value);
+    lines_add(writer->lines, "%s = aimag(%s)", slot_part(writer, product, slot, 1), value);
+}
+
+static void slot_move(Writer *writer, const Product *product, Slot slot, const char *variable,
+                      bool fills)
+{
+    if (fills)
+        slot_store(writer, product, slot, variable);
+    else
+        lines_add(writer->lines, "%s = %s", variable, slot_value(writer, product, slot));
+}
+
 static Buffer buffer_of(Arena *arena, const Product *product, const Operand *pack)
 {
     const Type *type = pack->expr->type;
@@ -23,7 +78,7 @@ static Buffer buffer_of(Arena *arena, const Product *product, const Operand *pac
     Buffer buffer = {NULL, type, terms + PADDING, extent};
 
     if (pack->side == SIDE_ROW)
-        buffer = (Buffer){NULL, type, tile, terms * (extent / tile)};
+        buffer = (Buffer){NULL, part_type(type), tile * parts_of(type), terms * (extent / tile)};
     buffer.name = arena_printf(arena, "kapok_pack%d_%d_%d_%dx%d", pack->pack, (int)type->base,
                                type->kind, (int)buffer.rows, (int)buffer.columns);
     return buffer;
@@ -55,17 +110,21 @@ static const char *in_registers(Writer *writer, const Expr *expr)
     const Product *product = writer->product;
     const Mention *mention = action_mention(writer->action, expr);
 
-    VEC_EACH (operand, product->operands)
-        if (operand->expr == expr && operand->action == writer->action)
-            return operand->side == SIDE_ROW ? arena_printf(writer->arena, "kapok_x%d(%d, kapok_k)",
-                                                            operand->pack, writer->row)
-                                             : arena_printf(writer->arena, "kapok_x%d(kapok_k, %d)",
-                                                            operand->pack, writer->column);
+    VEC_EACH (operand, product->operands) {
+        if (operand->expr != expr || operand->action != writer->action)
+            continue;
+        const char *name = arena_printf(writer->arena, "kapok_x%d", operand->pack);
+        if (operand->side == SIDE_COLUMN)
+            return arena_printf(writer->arena, "%s(kapok_k, %d)", name, writer->column);
+        return slot_value(
+            writer, product,
+            (Slot){expr->type, name, arena_printf(writer->arena, "%d", writer->row), "kapok_k"});
+    }
     VEC_EACH (accumulator, product->accumulators)
         if (mention &&
             mention_same_element(mention, action_mention(accumulator->action, accumulator->expr)))
             return register_name(writer->arena, accumulator->pack, writer->row, writer->column);
-    if (!mention)
+    if (!mention || !mention->datum)
         return NULL;
     return writer_variable(writer, scribe_type(&writer->scribe, expr->type),
                            arena_printf(writer->arena, "kapok_s%d", mention->datum->id), "");
@@ -77,12 +136,12 @@ static const char *declare_tile(Writer *writer, const Product *product, const Op
     int rows = product->tile[SIDE_ROW], columns = product->tile[SIDE_COLUMN];
     const Type *type = accumulator->expr->type;
 
-    return writer_variable(writer, scribe_type(&writer->scribe, type),
+    return writer_variable(writer, scribe_type(&writer->scribe, part_type(type)),
                            arena_printf(arena, "kapok_tile%d_%d_%d_%dx%d", accumulator->pack,
                                         (int)type->base, type->kind, rows, columns),
-                           writer->product
-                               ? "0:kapok_height - 1, 0:*"
-                               : arena_printf(arena, "0:%d, 0:%d", rows - 1, columns - 1));
+                           writer->product ? "0:kapok_height - 1, 0:*"
+                                           : arena_printf(arena, "0:%d, 0:%d",
+                                                          rows * parts_of(type) - 1, columns - 1));
 }
 
 static void move_registers(Writer *writer, const Operand *accumulator, bool loads)
@@ -95,8 +154,9 @@ static void move_registers(Writer *writer, const Operand *accumulator, bool load
         for (int row = 0; row < product->tile[SIDE_ROW]; row++) {
             const char *name = writer_variable(
                 writer, type, register_name(writer->arena, accumulator->pack, row, column), "");
-            const char *element = arena_printf(writer->arena, "%s(%d, %d)", tile, row, column);
-            lines_add(writer->lines, "%s = %s", loads ? name : element, loads ? element : name);
+            Slot slot = {accumulator->expr->type, tile, arena_printf(writer->arena, "%d", row),
+                         arena_printf(writer->arena, "%d", column)};
+            slot_move(writer, product, slot, name, !loads);
         }
 }
 
@@ -130,14 +190,16 @@ static const char *write_tile_routine(const Writer *caller, const Product *produ
     writer.substitute = in_registers;
     const char *dummies = "kapok_count, kapok_stride, kapok_height";
     lines_add(writer.declarations, "integer(8) :: %s", dummies);
-    VEC_EACH (pack, product->packs)
-        dummies = comma_joined(
-            arena, dummies,
-            writer_variable(&writer, scribe_type(&writer.scribe, pack->expr->type),
-                            arena_printf(arena, "kapok_x%d", pack->pack),
-                            pack->side == SIDE_ROW
-                                ? arena_printf(arena, "0:%d, *", product->tile[SIDE_ROW] - 1)
-                                : "kapok_stride, 0:*"));
+    VEC_EACH (pack, product->packs) {
+        Buffer buffer = buffer_of(arena, product, pack);
+        dummies =
+            comma_joined(arena, dummies,
+                         writer_variable(&writer, scribe_type(&writer.scribe, buffer.type),
+                                         arena_printf(arena, "kapok_x%d", pack->pack),
+                                         pack->side == SIDE_ROW
+                                             ? arena_printf(arena, "0:%d, *", (int)buffer.rows - 1)
+                                             : "kapok_stride, 0:*"));
+    }
     VEC_EACH (accumulator, product->accumulators) {
         dummies = comma_joined(arena, dummies, declare_tile(&writer, product, accumulator));
         move_registers(&writer, accumulator, true);
@@ -208,8 +270,8 @@ static void write_term_range(Writer *writer, const Product *product, const Linea
 }
 
 /* The packed element of a term, at that offset in the current tile. */
-static const char *packed_element(Writer *writer, const Product *product, const Operand *pack,
-                                  const char *offset, const char *term)
+static Slot packed_slot(Writer *writer, const Product *product, const Operand *pack,
+                        const char *offset, const char *term)
 {
     Arena *arena = writer->arena;
     const char *name = buffer_of(arena, product, pack).name;
@@ -219,9 +281,11 @@ static const char *packed_element(Writer *writer, const Product *product, const 
                                       block_end(writer, product, pack->side, false));
 
     if (pack->side == SIDE_COLUMN)
-        return arena_printf(arena, "%s(%s, %s + %s + 1)", name, place, before, offset);
-    return arena_printf(arena, "%s(%s + 1, (%s)/%d*%d + %s)", name, offset, before,
-                        product->tile[SIDE_ROW], product->blocks[SIDE_SUM].width.most, place);
+        return (Slot){part_type(pack->expr->type), name, place,
+                      arena_printf(arena, "%s + %s + 1", before, offset)};
+    return (Slot){pack->expr->type, name, arena_printf(arena, "%s + 1", offset),
+                  arena_printf(arena, "(%s)/%d*%d + %s", before, product->tile[SIDE_ROW],
+                               product->blocks[SIDE_SUM].width.most, place)};
 }
 
 static const char *index_in_tile(Arena *arena, Side side, bool is_short)
@@ -252,10 +316,9 @@ static void pack_tile(Writer *writer, const Product *product, Side side, bool is
         open_offsets(writer, product, side);
     VEC_EACH (pack, product->packs)
         if (pack->side == side)
-            lines_add(writer->lines, "%s = %s",
-                      packed_element(writer, product, pack, offsets[side], term),
-                      writer_expr(writer, pack->action,
-                                  indices_at(writer, product, index, index, term), pack->expr));
+            slot_store(writer, product, packed_slot(writer, product, pack, offsets[side], term),
+                       writer_expr(writer, pack->action,
+                                   indices_at(writer, product, index, index, term), pack->expr));
     lines_close(writer->lines, "end do");
     lines_close(writer->lines, "end do");
 }
@@ -322,10 +385,10 @@ static void move_tile(Writer *writer, const Product *product, bool loads, bool i
     open_offsets(writer, product, SIDE_COLUMN);
     open_offsets(writer, product, SIDE_ROW);
     VEC_EACH (accumulator, product->accumulators) {
-        const char *copy =
-            arena_printf(arena, "%s(kapok_i, kapok_j)", declare_tile(writer, product, accumulator));
+        Slot copy = {accumulator->expr->type, declare_tile(writer, product, accumulator), "kapok_i",
+                     "kapok_j"};
         const char *element = writer_expr(writer, accumulator->action, indices, accumulator->expr);
-        lines_add(writer->lines, "%s = %s", loads ? copy : element, loads ? element : copy);
+        slot_move(writer, product, copy, element, loads);
     }
     lines_close(writer->lines, "end do");
     lines_close(writer->lines, "end do");
@@ -352,7 +415,8 @@ static const char *height_in_place(Writer *writer, const Product *product)
     int row = product->levels[SIDE_ROW], column = product->levels[SIDE_COLUMN];
     int rank = holder->name ? holder->rank : target->datum->rank;
 
-    if (product->accumulators.count > 1 || rank < 2 || (holder->name && target->datum->rank))
+    if (product->accumulators.count > 1 || parts_of(target->datum->type) > 1 || rank < 2 ||
+        (holder->name && target->datum->rank))
         return NULL;
     for (int d = 0; d < rank; d++) {
         Linear subscript = holder->name ? linear_index(holder->placement->expansions.items[d].level)
@@ -375,7 +439,9 @@ static void call_tile_routine(Writer *writer, const Product *product)
 
     VEC_EACH (pack, product->packs)
         call =
-            comma_joined(arena, call, packed_element(writer, product, pack, "0", starts[SIDE_SUM]));
+            comma_joined(arena, call,
+                         slot_part(writer, product,
+                                   packed_slot(writer, product, pack, "0", starts[SIDE_SUM]), 0));
     VEC_EACH (accumulator, product->accumulators)
         tiles = comma_joined(arena, tiles, declare_tile(writer, product, accumulator));
     if (height) {
@@ -391,7 +457,8 @@ static void call_tile_routine(Writer *writer, const Product *product)
         lines_divide(writer->lines, "else");
     }
     move_any_tile(writer, product, true, height);
-    lines_add(writer->lines, "kapok_height = %d", product->tile[SIDE_ROW]);
+    lines_add(writer->lines, "kapok_height = %d",
+              product->tile[SIDE_ROW] * parts_of(first->expr->type));
     lines_add(writer->lines, "%s, %s)", call, tiles);
     move_any_tile(writer, product, false, height);
     if (height)

@@ -61,7 +61,8 @@ static bool take_factors(Finder *finder, const Expr *factor)
     VEC_PUSH(finder->arena, &finder->gemm->factors, expr);
     return (mention ? !mention->replacement : expr->kind <= EXPR_REAL || expr->kind == EXPR_NAME) &&
            (expr->type->base == TYPE_INTEGER ||
-            expr->type->kind <= finder->action->stmt->target->type->kind);
+            (expr->type->base == TYPE_REAL &&
+             expr->type->kind <= finder->action->stmt->target->type->kind));
 }
 
 static bool is_box(const Product *product)

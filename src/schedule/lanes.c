@@ -54,7 +54,9 @@ bool lanes_is_recurrent(const Part *part, const Action *action)
     VEC_EACH (dependence, part->dependences)
         if (dependence->sink == action && dependence->level == action->depth - 1 &&
             dependence->source->id >= action->id && dependence->from->writes &&
-            !dependence->to->writes && dependence->to->datum->type->base == TYPE_REAL)
+            !dependence->to->writes &&
+            (dependence->to->datum->type->base == TYPE_REAL ||
+             dependence->to->datum->type->base == TYPE_COMPLEX))
             return true;
     return false;
 }
@@ -162,7 +164,10 @@ static bool has_scratch_arrays(const Part *part)
 static Step *serial_lanes(const Part *part, const Axis *axis, bool narrow)
 {
     int most =
-        narrow ? NARROW : scheduler_size(part->scheduler, has_scratch_arrays(part) ? 32 : 1024, 5);
+        narrow
+            ? NARROW
+            : scheduler_size(part->scheduler,
+                             has_scratch_arrays(part) ? 32 : part->scheduler->first_cache / 32, 5);
     Part *inner;
     Step *step = step_along(part, STEP_STRIPS, axis, (Width){most, most, 1, 0}, &inner);
 

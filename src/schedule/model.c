@@ -1,6 +1,7 @@
 /* Builds a nest from the statements of a loop and the accesses in its trace. */
 #include "schedule/nest.h"
 
+#include "arrays/make.h"
 #include "program/intrinsic.h"
 
 enum { DIVISION_COST = 4, DEEPEST_CALL = 3, MOST_STATEMENTS = 200 };
@@ -26,7 +27,7 @@ static int statement_levels(const Stmt *stmt, int calls, int *budget)
 {
     switch (stmt->kind) {
     case STMT_ASSIGN:
-        *budget = stmt->target->rank || stmt->target->type->base == TYPE_COMPLEX ? -1 : *budget;
+        *budget = stmt->target->rank ? -1 : *budget;
         return 0;
     case STMT_DO:
         return 1 + loop_levels(stmt->body, calls, budget);
@@ -77,7 +78,8 @@ bool nest_is_plausible(const Stmt *loop)
 
 static bool is_plain_type(const Type *type)
 {
-    return type->base == TYPE_INTEGER || type->base == TYPE_REAL || type->base == TYPE_LOGICAL;
+    return type->base == TYPE_INTEGER || type->base == TYPE_REAL || type->base == TYPE_COMPLEX ||
+           type->base == TYPE_LOGICAL;
 }
 
 static const Access *find_access(const Trace *trace, const Expr *expr, const Call *call)
@@ -236,12 +238,13 @@ static bool mention_designator(Builder *builder, Action *action, const Expr *exp
  */
 static bool note_operation(Action *action, const Expr *expr)
 {
+    if (expr->kind == EXPR_BINARY && expr->type->base == TYPE_COMPLEX)
+        action->cost += expr->op == OP_ADD || expr->op == OP_SUBTRACT ? 1 : 5;
     if (expr->kind == EXPR_INTRINSIC) {
         const Intrinsic *intrinsic = expr->intrinsic;
         action->cost += intrinsic->cost;
         action->divides |= intrinsic->cost >= DIVISION_COST;
-        return !intrinsic->math_library && (intrinsic->category == INTRINSIC_ELEMENTAL ||
-                                            intrinsic->category == INTRINSIC_INQUIRY);
+        return !intrinsic->math_library && intrinsic->category == INTRINSIC_ELEMENTAL;
     }
     action->divides |= expr->op == OP_DIVIDE;
     action->cost += expr->op == OP_DIVIDE ? DIVISION_COST : expr->kind == EXPR_BINARY;
@@ -249,14 +252,63 @@ static bool note_operation(Action *action, const Expr *expr)
            (expr->op != OP_POWER || expr->args.items[1]->type->base == TYPE_INTEGER);
 }
 
+/* One about a number needs only its type. One about an array is a parameter. */
+static bool read_inquiry(Builder *builder, Action *action, const Expr *expr, const Call *call)
+{
+    const Expr *subject = expr->args.count ? expr->args.items[0] : NULL;
+    Mention mention = {.expr = expr};
+    ReferenceList references = {0};
+    int64_t constant;
+
+    if (expr->type->base == TYPE_INTEGER && constant_integer(expr, &constant))
+        return true;
+    if (subject && expr->type->base == TYPE_REAL && subject->type->base == TYPE_REAL) {
+        Maker maker = {builder->arena, builder->trace->request.unit};
+        mention = (Mention){subject, .replacement = make_constant(&maker, subject->type, 0)};
+        VEC_PUSH(builder->arena, &action->mentions, mention);
+        return true;
+    }
+    expr_references(builder->arena, expr, &references);
+    VEC_EACH (reference, references)
+        if (reference->use)
+            return false;
+    mention.subscripts = ARENA_NEW(builder->arena, Linear);
+    VEC_PUSH(builder->arena, &action->mentions, mention);
+    return !call && expr->type->base == TYPE_INTEGER &&
+           nest_linear(builder->nest, trace_evaluate(builder->trace, expr), NULL,
+                       mention.subscripts);
+}
+
+/* No statement of a nest assigns to a string, so only what selects from one matters. */
+static bool read_text(Builder *builder, Action *action, const Expr *expr, const Call *call)
+{
+    action->reads_text = true;
+    if (expr->kind == EXPR_STRING)
+        return true;
+    if (expr->kind == EXPR_NAME)
+        return !call && expr->symbol;
+    if (expr->kind != EXPR_SUBSTRING && expr->kind != EXPR_ELEMENT)
+        return false;
+    const ExprList *indices = expr->kind == EXPR_ELEMENT ? &expr->args : &expr->args.items[0]->args;
+    VEC_EACH (index, *indices)
+        if (*index && !read_expr(builder, action, *index, call))
+            return false;
+    return read_text(builder, action, expr->base, call);
+}
+
 static bool read_expr(Builder *builder, Action *action, const Expr *expr, const Call *call)
 {
+    if (!expr->rank && expr->type->base == TYPE_CHARACTER)
+        return read_text(builder, action, expr, call);
     if (expr->rank || !is_plain_type(expr->type))
         return false;
+    if (expr->kind == EXPR_INTRINSIC && expr->intrinsic->category == INTRINSIC_INQUIRY)
+        return read_inquiry(builder, action, expr, call);
     switch (expr->kind) {
     case EXPR_INTEGER:
     case EXPR_REAL:
     case EXPR_LOGICAL:
+    case EXPR_COMPLEX:
         return true;
     case EXPR_NAME:
     case EXPR_COMPONENT:

@@ -62,7 +62,7 @@ struct Action {
     LinearList bounds;            /* its domain is where none of these is negative */
     GuardList guards;
     MentionList mentions;
-    bool divides;
+    bool divides, reads_text;
     int cost;                /* in additions */
     DatumSet kills, exposes; /* scalars that it surely sets; that it may read before it does */
 };

@@ -12,7 +12,9 @@ typedef struct Scheduler {
     Arena *arena;
     Nest *nest;
     const SourceOptions *target;
+    int first_cache, second_cache; /* bytes */
     bool exhaustive, calls_blas, failed;
+    struct Part *whole;
     isl_ctx *isl;
     isl_space *space;       /* of every action's instances; unused indices are 0 */
     GPtrArray *sets, *maps; /* owns those that parts point to */

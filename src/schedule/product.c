@@ -5,7 +5,7 @@
 
 #include "program/intrinsic.h"
 
-enum { TILE_COLUMNS = 6, TERMS_PER_BLOCK = 256, PACKED_BYTES = 768, MOST_PACKS = 6 };
+enum { TILE_COLUMNS = 6, MOST_PACKS = 6 };
 
 typedef struct Matcher {
     const Nest *nest;
@@ -119,13 +119,15 @@ static bool find_accumulators(Matcher *matcher)
     ACTION_EACH (action, matcher->nest, product->actions) {
         const Mention *target = action_target(action);
         matcher->action = action;
-        if (action->stmt->kind != STMT_ASSIGN || target->unknown ||
+        if (action->stmt->kind != STMT_ASSIGN || target->unknown || action->reads_text ||
             target->datum->type->base == TYPE_LOGICAL)
             return false;
         if (is_held(matcher, target))
             continue;
-        if (product->accumulators.count ? mention_levels(target) != moving
-                                        : !choose_sides(product, action, target))
+        if (product->accumulators.count
+                ? mention_levels(target) != moving ||
+                      !type_equal(target->expr->type, product->accumulators.items[0].expr->type)
+                : !choose_sides(product, action, target))
             return false;
         moving = mention_levels(target);
         VEC_PUSH(matcher->nest->arena, &product->accumulators,
@@ -196,6 +198,10 @@ static void choose_tile(const SourceOptions *target, Product *product)
     int columns = wide ? (product->packs.count > 2 ? 4 : TILE_COLUMNS) : TILE_COLUMNS / 2;
 
     product->tile[SIDE_ROW] = lanes * (wide ? 2 : 3);
+    if (product->accumulators.items[0].expr->type->base == TYPE_COMPLEX) {
+        product->tile[SIDE_ROW] = lanes * 2;
+        columns = 4;
+    }
     product->tile[SIDE_COLUMN] = MAX(columns / product->accumulators.count, 1);
 }
 
@@ -288,10 +294,12 @@ static bool cut_blocks(Step *step, const Part *part, Product *product)
 {
     Scheduler *scheduler = part->scheduler;
     const Action *first = nest_next(part->nest, part->actions, 0);
-    int rows = PACKED_BYTES / element_size(product) / ((product->packs.count + 1) / 2);
+    /* The terms of one tile's operands stay in the first cache, and all rows in the second. */
+    int terms = scheduler->first_cache / 128;
+    int rows = scheduler->second_cache / 8 * 3 / terms / element_size(product) /
+               ((product->packs.count + 1) / 2);
     const Part *columns = cut_side(part, product, SIDE_COLUMN, scheduler_size(scheduler, 512, 13));
-    const Part *block =
-        cut_side(columns, product, SIDE_SUM, scheduler_size(scheduler, TERMS_PER_BLOCK, 11));
+    const Part *block = cut_side(columns, product, SIDE_SUM, scheduler_size(scheduler, terms, 11));
     Part *tile = cut_side(block, product, SIDE_ROW, scheduler_size(scheduler, rows, 17));
 
     /* The edge is also given parts of the windows, and empty ones. */

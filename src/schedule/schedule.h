@@ -60,7 +60,7 @@ typedef struct Strips {
 typedef struct Expansion {
     int level;
     const Strips *strips; /* if it spans one window of these, counted from 0 */
-    Range range;          /* otherwise; it is known before any task starts */
+    Range range;          /* of the loop in the whole nest */
 } Expansion;
 
 /* Where a temporary is kept during a step. */
@@ -171,6 +171,8 @@ const Schedule *schedule_loop(const LoopFacts *facts, ScheduleOptions options);
 /* A Fortran expression for the width of the windows, given one for the last value less the first.
  */
 const char *strips_width(Arena *arena, Width width, const char *span);
+/* A width that they do not exceed, for that span or any shorter one. */
+const char *strips_greatest_width(Arena *arena, Width width, const char *span);
 /* The variable of a scan's loops at that depth. */
 const char *code_time_name(Arena *arena, int time);
 

@@ -63,6 +63,14 @@ const char *strips_width(Arena *arena, Width width, const char *span)
     return arena_printf(arena, "%d*(%s/(%d*%s) + 1)", width.least, span, width.least, count);
 }
 
+const char *strips_greatest_width(Arena *arena, Width width, const char *span)
+{
+    if (width.most != WIDTH_UNLIMITED)
+        return arena_printf(arena, "%d_8", width.most);
+    return arena_printf(arena, "(max(min(%s, %d_8), (%s)/%d, 0_8) + %d)", span, 2 * width.fair,
+                        span, width.pieces, width.least);
+}
+
 Step *step_along(const Part *part, StepKind kind, const Axis *axis, Width width, Part **inner)
 {
     Step *step = step_new(part, kind);

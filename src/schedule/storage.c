@@ -48,29 +48,28 @@ static const Strips *narrowest_strips(const Surroundings *around, const Loop *lo
     return NULL;
 }
 
-static const Part *part_before_tasks(const Step *step, const Surroundings *around)
-{
-    for (; around; around = around->outer)
-        if (around->step->kind == STEP_TASKS || around->step->kind == STEP_WAVES)
-            return around->step->part;
-    return step->part;
-}
-
 /* Returns false if the dimension is as long as the user's loop. */
 static bool expand(Placement *placement, const Step *step, const Surroundings *around,
                    const Loop *loop)
 {
-    const Part *part = part_before_tasks(step, around);
+    const Part *whole = step->part->scheduler->whole;
     Expansion expansion = {.level = loop->depth - 1, .strips = narrowest_strips(around, loop)};
+    Part *users = part_select(whole, placement->datum->users);
+    Axis axis = {0};
 
+    /* Strips may cut other loops too, and their width follows all that they cut. */
+    for (; expansion.strips && around; around = around->outer)
+        if (&around->step->strips == expansion.strips) {
+            expansion.range = part_range(part_select(whole, around->step->actions),
+                                         around->step->coordinates, 0, NULL);
+            break;
+        }
     if (!expansion.strips) {
-        Part *users = part_select(part, part->actions & placement->datum->users);
-        Axis axis = {0};
-        ACTION_EACH (action, part->nest, users->actions)
+        ACTION_EACH (action, whole->nest, users->actions)
             axis.levels[action->id] = expansion.level;
         expansion.range = part_range(users, axis_coordinates(users, &axis), 0, NULL);
     }
-    VEC_PUSH(part->scheduler->arena, &placement->expansions, expansion);
+    VEC_PUSH(whole->scheduler->arena, &placement->expansions, expansion);
     return expansion.strips != NULL;
 }
 

@@ -245,11 +245,14 @@ static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool i
     Scheduler scheduler = {.arena = nest->arena,
                            .nest = nest,
                            .target = target,
+                           .first_cache = 1024 * (target->first_cache ? target->first_cache : 32),
+                           .second_cache =
+                               1024 * (target->second_cache ? target->second_cache : 512),
                            .exhaustive = options.exhaustive,
                            .calls_blas = options.calls_blas};
 
     scheduler_open(&scheduler);
-    Part *whole = part_whole(&scheduler);
+    Part *whole = scheduler.whole = part_whole(&scheduler);
     /* The plain parallelizer has means that are not known here, such as copies of arrays. */
     bool is_outdone = is_parallel && !outer_is_parallel(whole);
     Step *root = is_outdone                   ? NULL

@@ -183,8 +183,8 @@ static Step *make_waves(const Part *pass, const Space *space, const Linear *acro
     VEC_PUSH(pass->scheduler->arena, &waves->loops, part_outer_loop(pass));
     Part *tile = strips_cut(pass, waves->coordinates, sweeps, &waves->strips);
     /* Tiles line up only if all are counted from the same start. */
-    Width width =
-        is_line ? tile_width(pass, 1024, 7) : tile_width(pass, space->untiled ? 4 : 16, 5);
+    Width width = is_line ? tile_width(pass, pass->scheduler->first_cache / 32, 7)
+                          : tile_width(pass, space->untiled ? 4 : 16, 5);
     tile = strips_cut(tile, across, width, &waves->across);
     waves->across.range = part_range(pass, across, 0, NULL);
     tile->context = pass->context;
@@ -195,7 +195,12 @@ static Step *make_waves(const Part *pass, const Space *space, const Linear *acro
     }
     Step *strips = step_new(tile, STEP_STRIPS);
     strips->coordinates = along;
-    tile = strips_cut(tile, along, tile_width(pass, space->untiled ? 16 : 512, 6), &strips->strips);
+    tile = strips_cut(tile, along,
+                      tile_width(pass,
+                                 space->untiled ? pass->scheduler->second_cache / 32768
+                                                : pass->scheduler->second_cache / 1024,
+                                 6),
+                      &strips->strips);
     tile->context = pass->context;
     step_add(strips, scan_tile(tile));
     step_add(waves, strips);
