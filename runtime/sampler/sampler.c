@@ -24,8 +24,8 @@ enum {
     SAMPLES_AT_ONE_RATE = 20000, /* then the rate is halved, so that long runs write little */
     MOST_FRAMES = 256,
     OWN_FRAMES = 2, /* the handler, and the return from it */
-    /* Any more real time for each unit of processor time was spent elsewhere, as in a read. */
-    MOST_DELAY = 4,
+    /* A longer wait has nothing to do with where the program went on after it. */
+    LONGEST_WAIT = NANOSECONDS / 10,
     /* It is ignored by default, so a program that resets its handlers comes to no harm. */
     SIGNAL = SIGURG,
 };
@@ -87,7 +87,7 @@ static void put_modules(int file)
 static void put_sample(void *const *frames, int count)
 {
     int64_t real = advance(&sampler.real_time, CLOCK_MONOTONIC);
-    int64_t most = MOST_DELAY * advance(&sampler.processor_time, CLOCK_THREAD_CPUTIME_ID);
+    int64_t most = LONGEST_WAIT + advance(&sampler.processor_time, CLOCK_THREAD_CPUTIME_ID);
     int file = open(sampler.path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
 
     if (file < 0)

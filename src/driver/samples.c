@@ -131,7 +131,8 @@ static void add_spot(const Reading *reading, Site *site, const char *line)
              ((Spot){trial_user_path(reading->trial, reading->side, path, NULL), number}));
 }
 
-/* addr2line repeats each address, and then gives its lines. */
+/* addr2line repeats each address, and then gives a function and a line for each level of inlining.
+ */
 static void find_lines(const Reading *reading, const Module *module)
 {
     GString *question = g_string_new(NULL);
@@ -141,16 +142,19 @@ static void find_lines(const Reading *reading, const Module *module)
     VEC_EACH (address, module->addresses)
         g_string_append_printf(question, "%#" PRIx64 "\n", (uint64_t)(*address)->offset);
     process.input = text_take(reading->arena, question);
-    words_add(reading->arena, &process.words, "addr2line", "--addresses", "--inlines", "-e",
-              module->path, NULL);
+    words_add(reading->arena, &process.words, "addr2line", "--addresses", "--inlines",
+              "--functions", "-e", module->path, NULL);
     if (process_run(reading->arena, &process) != 0)
         process_replay(&process);
     g_auto(GStrv) lines = g_strsplit(process.output.data, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (g_str_has_prefix(*line, "0x") && !strchr(*line, ':'))
+    for (char **line = lines; *line && line[1]; line++) {
+        if (g_str_has_prefix(*line, "0x")) {
             index++;
-        else if (index >= 0 && index < module->addresses.count)
-            add_spot(reading, &module->addresses.items[index]->site, *line);
+        } else if (index >= 0 && index < module->addresses.count) {
+            Site *site = &module->addresses.items[index]->site;
+            site->forks |= g_str_has_prefix(*line, "kapok_fork_");
+            add_spot(reading, site, *++line);
+        }
     }
 }
 

@@ -36,19 +36,39 @@ static const Expr *name_in_loop(const Asking *asking, const Object *object)
     return expr;
 }
 
-/* Returns whether a directive can answer the blocker. */
-static bool answer(Asking *asking, const Blocker *blocker)
+static bool has_known_subscripts(const Access *access)
 {
-    if (blocker->cure == CURE_NONE)
-        return false;
-    add_once(asking->arena, &asking->names[blocker->cure],
-             object_name(asking->arena, blocker->object));
-    if (blocker->cure == CURE_INDEPENDENT)
-        return true;
-    Claim claim = {blocker->cure == CURE_REGROUP ? CLAIM_REDUCTION : CLAIM_PRIVATE,
+    VEC_EACH (subscript, access->subscripts)
+        if (!value_is_affine(*subscript, 0))
+            return false;
+    return access->expr && access->subscripts.count;
+}
+
+/* Returns why no directive should answer the blocker, or NULL. Where subscripts are seen to meet
+ * and only conditions are in doubt, as in a pivoting sweep, the dependence is nearly always real.
+ */
+static const char *answer(Asking *asking, const Blocker *blocker)
+{
+    /* What a loop only writes is its result, not scratch. */
+    Cure cure =
+        blocker->cure == CURE_UNUSED && !blocker->object->read ? CURE_INDEPENDENT : blocker->cure;
+
+    if (cure == CURE_NONE)
+        return blocker->reason;
+    if (cure == CURE_INDEPENDENT && blocker->sink && has_known_subscripts(blocker->source) &&
+        has_known_subscripts(blocker->sink))
+        return arena_printf(
+            asking->arena, "the subscripts of %s meet, unless conditions keep the statements apart",
+            object_name(asking->arena, blocker->object));
+    add_once(asking->arena, &asking->names[cure], object_name(asking->arena, blocker->object));
+    if (cure == CURE_INDEPENDENT)
+        return NULL;
+    Claim claim = {cure == CURE_REGROUP ? CLAIM_REDUCTION : CLAIM_PRIVATE,
                    name_in_loop(asking, blocker->object), asking->supposed->parallel};
     VEC_PUSH(asking->arena, &asking->supposed->claims, claim);
-    return claim.expr;
+    return claim.expr ? NULL
+                      : arena_printf(asking->arena, "a directive in the loop cannot name %s",
+                                     object_name(asking->arena, blocker->object));
 }
 
 static void note_foreign_calls(Asking *asking, const Trace *trace)
@@ -153,8 +173,8 @@ Suggestion suggest_directives(Analysis *analysis, Arena *arena, const LoopPlan *
     options.exhaustive = true;
     LoopFacts *facts = facts_of_loop(analysis, arena_new(), plan->unit, plan->loop, options);
     VEC_EACH (blocker, facts->blockers)
-        if (!hindrance && !answer(&asking, blocker))
-            hindrance = arena_strdup(arena, blocker->reason);
+        hindrance = hindrance ? hindrance : answer(&asking, blocker);
+    hindrance = hindrance ? arena_strdup(arena, hindrance) : NULL;
     note_foreign_calls(&asking, facts->trace);
     trace_discard(facts->trace);
     return hindrance ? (Suggestion){.hindrance = hindrance} : put_questions(&asking);

@@ -122,6 +122,12 @@ int explanation_last_line(const LoopPlan *loop)
     return last ? last->origin.last_line : stmt_position(loop->loop).line;
 }
 
+bool explanation_has_two_ends(const LoopPlan *loop)
+{
+    return loop->sink.line && (loop->sink.line != loop->source.line ||
+                               g_strcmp0(loop->sink.file, loop->source.file) != 0);
+}
+
 const char *explanation_instruction(const Explanation *explanation, const LoopPlan *loop)
 {
     const Suggestion *suggestion = &loop->suggestion;

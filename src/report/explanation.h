@@ -42,6 +42,8 @@ void explanation_skip(Explanation *explanation, Position position, const char *r
 /* The position, with its file as the report names it. */
 Position explanation_place(const Explanation *explanation, Position position);
 int explanation_last_line(const LoopPlan *loop);
+/* Whether its dependence runs between different lines. */
+bool explanation_has_two_ends(const LoopPlan *loop);
 /* Says where the loop's suggested directives go. */
 const char *explanation_instruction(const Explanation *explanation, const LoopPlan *loop);
 

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { DEEPEST_BRACKET = 6 };
+
 /* A line of a text that may have line markers. */
 typedef struct Line {
     const char *text;
@@ -106,7 +108,7 @@ static void add_reason(const Page *page, const LoopPlan *loop)
     if (loop->source.line) {
         g_string_append(page->html, " (");
         add_place(page, loop->source);
-        if (loop->sink.line) {
+        if (explanation_has_two_ends(loop)) {
             g_string_append(page->html, " &rarr; ");
             add_place(page, loop->sink);
         }
@@ -115,7 +117,7 @@ static void add_reason(const Page *page, const LoopPlan *loop)
     if (page->explanation->profile)
         add_note(page, "",
                  profile_caveat(page->explanation, profile_time_of(page->explanation, loop)));
-    add_note(page, "And besides: ", loop->suggestion.hindrance);
+    add_note(page, "No directive is offered: ", loop->suggestion.hindrance);
     if (loop->suggestion.directives.count)
         add_suggestion(page, loop);
     else
@@ -229,12 +231,13 @@ static void add_line(const Page *page, const ExplainedFile *file, char pane, con
 }
 
 /* Returns the loop's last line. */
-static int open_loop(const Page *page, const ExplainedFile *file, const LoopPlan *loop)
+static int open_loop(const Page *page, const ExplainedFile *file, const LoopPlan *loop, int depth)
 {
     const char *status = explanation_status_name(loop->status);
     const LoopTime *time = profile_time_of(page->explanation, loop);
 
-    g_string_append_printf(page->html, "<div class=\"loop %s\">", status);
+    g_string_append_printf(page->html, "<div class=\"loop %s\" style=\"--depth:%d\">", status,
+                           MIN(depth, DEEPEST_BRACKET));
     if (loop->status != LOOP_NESTED) {
         g_string_append_printf(page->html, "<aside><b>%s</b>", status);
         if (time && time->seconds)
@@ -267,7 +270,7 @@ static void add_source(const Page *page, Arena *arena, const ExplainedFile *file
             if (g_str_equal(at.file, file->source->path) && at.line > number)
                 break;
             if (g_str_equal(at.file, file->source->path) && at.line == number)
-                VEC_PUSH(arena, &open, open_loop(page, file, loop));
+                VEC_PUSH(arena, &open, open_loop(page, file, loop, open.count));
         }
         add_line(page, file, 's', &lines.items[number]);
         for (; open.count && (open.items[open.count - 1] <= number || number == lines.count - 1);
@@ -334,14 +337,13 @@ static GHashTable *files_to_show(const Explanation *explanation)
     return shown;
 }
 
-static void add_paragraph(const Page *page, StringList sentences)
+static void add_list(const Page *page, StringList sentences)
 {
-    g_string_append(page->html, "<p>");
     VEC_EACH (sentence, sentences) {
+        g_string_append(page->html, "<li>");
         html_text(page->html, *sentence, -1);
         g_string_append_c(page->html, '\n');
     }
-    g_string_append(page->html, "</p>\n");
 }
 
 GString *explanation_as_html(const Explanation *explanation)
@@ -351,8 +353,10 @@ GString *explanation_as_html(const Explanation *explanation)
                  shown};
 
     if (explanation->profile) {
-        add_paragraph(&page, profile_opening(explanation));
-        add_paragraph(&page, profile_closing(explanation));
+        g_string_append(page.html, "<ul>");
+        add_list(&page, profile_opening(explanation));
+        add_list(&page, profile_closing(explanation));
+        g_string_append(page.html, "</ul>\n");
     } else {
         g_string_append_printf(page.html,
                                "<p>%s. The deepest and largest nests come first; "

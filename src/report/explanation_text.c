@@ -41,7 +41,7 @@ static void add_statement(GString *text, Position at)
 static void add_dependence(GString *text, const Explanation *explanation, const LoopPlan *loop)
 {
     add_statement(text, explanation_place(explanation, loop->source));
-    if (loop->sink.line != loop->source.line || g_strcmp0(loop->sink.file, loop->source.file) != 0)
+    if (explanation_has_two_ends(loop))
         add_statement(text, explanation_place(explanation, loop->sink));
 }
 
@@ -66,7 +66,7 @@ static void add_advice(GString *text, const Explanation *explanation, const Loop
     const Suggestion *suggestion = &loop->suggestion;
 
     if (suggestion->hindrance)
-        add_line(text, "    and besides: %s", suggestion->hindrance);
+        add_line(text, "    no directive is offered: %s", suggestion->hindrance);
     VEC_EACH (question, suggestion->questions)
         add_line(text, "    %s", *question);
     if (suggestion->directives.count)

@@ -86,6 +86,14 @@ static int team_depth(const Sample *sample)
     return depth;
 }
 
+static bool forks_inside(const Sample *sample, int depth)
+{
+    while (depth-- > 0)
+        if (sample->stack.items[depth]->forks)
+            return true;
+    return false;
+}
+
 /* A loop may be on the stack many times, but is charged once. */
 static bool is_first_charge(Tally *tally, const LoopTime *time, const Sample *sample)
 {
@@ -122,6 +130,7 @@ static void charge_loops(Tally *tally, const Sample *sample)
                 continue;
             time->seconds += sample->seconds;
             time->alone += alone;
+            time->declined += forks_inside(sample, depth) ? alone : 0;
             bool is_detail = suggested && time->loop->status == LOOP_SERIAL &&
                              !time->loop->suggestion.directives.count;
             time->enclosed += in_parallel || is_detail || depth < team ? sample->seconds : 0;
@@ -272,10 +281,11 @@ const char *profile_caveat(const Explanation *explanation, const LoopTime *time)
     if (time->loop->status != LOOP_PARALLEL || explanation->profile->threads < 2 ||
         2 * time->alone <= time->seconds)
         return NULL;
-    return arena_printf(explanation->arena,
-                        "%.0f%% of its time was on one thread: its runs are short, the cores "
-                        "are busy, or a run-time test fails",
-                        100 * time->alone / time->seconds);
+    return arena_printf(explanation->arena, "%.0f%% of its time was on one thread, since %s",
+                        100 * time->alone / time->seconds,
+                        2 * time->declined > time->alone
+                            ? "threads proved no faster; were the cores busy?"
+                            : "it has too little work, or a run-time test fails");
 }
 
 G_GNUC_PRINTF(3, 4)

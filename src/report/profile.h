@@ -14,6 +14,7 @@ typedef struct Spot {
 typedef struct Site {
     const char *module; /* the path of its program or library */
     bool is_own;        /* that was built for the profile */
+    bool forks;         /* it lies in the runtime, past the guard and the tests of a loop */
     VEC(Spot) spots;    /* several if it was inlined; the innermost first */
 } Site;
 
@@ -33,6 +34,7 @@ typedef struct LoopTime {
     double seconds, plain_seconds;
     double own;      /* in no other loop */
     double alone;    /* on one thread */
+    double declined; /* the part of that for which the runtime could have formed a team */
     double enclosed; /* inside a loop that says more: one that is parallel, or has a directive */
 } LoopTime;
 
