@@ -21,6 +21,7 @@ typedef struct Routine {
     struct StmtReferences *references; /* by statement index */
     struct Constructs *constructs;
     GHashTable *live_on_entry;
+    int64_t effort_spent; /* on the questions of liveness that were asked about it */
 } Routine;
 
 typedef struct Analysis {
@@ -31,6 +32,9 @@ typedef struct Analysis {
     GHashTable *places;  /* symbol -> the one that stands for its bytes of COMMON */
     GHashTable *origins; /* dummy -> Origins */
     struct isl_ctx *isl;
+    /* What the question of liveness in hand may still cost, in statements looked at. */
+    int64_t effort_left;
+    int open_searches;
 } Analysis;
 
 Analysis *analysis_new(Program *program);

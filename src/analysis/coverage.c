@@ -1,5 +1,8 @@
 #include "analysis/coverage.h"
 
+/* In the units of Analysis.effort_left. */
+enum { EFFORT_OF_TRACED_STATEMENT = 50, EFFORT_OF_QUERY = 2000 };
+
 bool accesses_are_apart(const Access *left, const Access *right)
 {
     for (int d = 0; d < MIN(left->subscripts.count, right->subscripts.count); d++) {
@@ -148,8 +151,11 @@ static bool is_closed(const Trace *trace, const Object *object)
     VEC_EACH (access, object->accesses) {
         if ((*access)->writes || coverage_is_plain(*access))
             continue;
+        int64_t depth = 1 + context_depth((*access)->context);
+        trace->analysis->effort_left -= EFFORT_OF_QUERY * depth * depth;
         relation_begin(trace);
-        if (!relation_is_surely_empty(coverage_exposed(trace, *access, 0)))
+        if (trace->analysis->effort_left < 0 ||
+            !relation_is_surely_empty(coverage_exposed(trace, *access, 0)))
             return false;
     }
     return true;
@@ -166,6 +172,7 @@ bool coverage_region_is_closed(Analysis *analysis, const Unit *unit, const Stmt 
                   !(symbol->storage && symbol->storage->common);
     bool closed = true;
 
+    analysis->effort_left -= EFFORT_OF_TRACED_STATEMENT * trace->steps;
     /* A foreign routine reaches a unit's own variables only as arguments, which are recorded. */
     VEC_EACH (obstacle, trace->obstacles)
         closed &= !obstacle->hides_accesses || (is_own && obstacle->is_foreign_call);

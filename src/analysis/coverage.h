@@ -19,7 +19,8 @@ __isl_give isl_set *coverage_beyond_steady(const Trace *trace, const Access *wri
 /* Whether two accesses plainly never meet: some subscripts differ by a constant. */
 bool accesses_are_apart(const Access *left, const Access *right);
 
-/* Whether a run of siblings sets each element of the variable before it reads it. */
+/* Whether a run of siblings sets each element of the variable before it reads it. The work is
+ * charged to the question of liveness in hand. */
 bool coverage_region_is_closed(Analysis *analysis, const Unit *unit, const Stmt *first,
                                const Stmt *last, const Symbol *symbol);
 

@@ -5,7 +5,15 @@
 #include "analysis/coverage.h"
 #include "analysis/flow.h"
 
-enum { STEP_BUDGET = 400000 };
+/* The questions about a routine share an allowance that grows with its length, so that the time
+ * for a program stays in proportion to its size. Past it only short searches are made. */
+enum {
+    EFFORT_FOR_ROUTINE = 20000000,
+    EFFORT_FOR_STATEMENT = 1000,
+    LEAST_EFFORT = 2000,
+    MARKS_PER_EFFORT = 256,
+    LONGEST_RUN = 2000 /* statements */
+};
 
 typedef struct Search {
     Analysis *analysis;
@@ -13,7 +21,6 @@ typedef struct Search {
     const Symbol *symbol;
     const Stmt *origin; /* where the value was made, or NULL if before the call */
     bool follows_return;
-    int *budget;
     GHashTable *returned; /* the units and symbols whose returns have been followed */
 } Search;
 
@@ -101,6 +108,8 @@ static Effect effect_at(const Search *search, int node)
 {
     Effect effect = EFFECT_NONE;
 
+    if (--search->analysis->effort_left < 0)
+        return EFFECT_READS;
     VEC_EACH (reference, *references_at(search->analysis, search->unit, node)) {
         if (reference_reads(search, reference))
             return EFFECT_READS;
@@ -121,6 +130,7 @@ static bool reads_within(const Search *search, const Stmt *stmt)
 
 static bool touches_within(const Search *search, const Stmt *stmt)
 {
+    search->analysis->effort_left -= stmt->last_index - stmt->index;
     for (int node = stmt->index; node <= stmt->last_index; node++)
         VEC_EACH (reference, *references_at(search->analysis, search->unit, node)) {
             const Unit *callee = reference->symbol ? NULL : call_target(reference->expr);
@@ -145,11 +155,13 @@ static const Stmt *self_sufficient_run(const Search *search, const Stmt *first)
     if (first->kind == STMT_CASE || holds_origin(search, first) || !touches_within(search, first))
         return NULL;
     for (const Stmt *stmt = first; stmt && !holds_origin(search, stmt); stmt = stmt->next) {
-        if (stmt == search->origin && stmt != first)
+        if ((stmt == search->origin && stmt != first) ||
+            stmt->last_index - first->index > LONGEST_RUN)
             break;
         last = reads_within(search, stmt) ? stmt : last;
     }
-    if (!last || flow_jump_into(search->analysis, search->unit, first, last))
+    if (!last || search->analysis->effort_left < 0 ||
+        flow_jump_into(search->analysis, search->unit, first, last))
         return NULL;
     return coverage_region_is_closed(search->analysis, search->unit, first, last, search->symbol)
                ? last
@@ -158,8 +170,7 @@ static const Stmt *self_sufficient_run(const Search *search, const Stmt *first)
 
 static bool is_read_in_caller(const Search *search, const CallSite *site, const Symbol *symbol)
 {
-    Search above = {search->analysis, site->unit,      symbol, site->stmt, true,
-                    search->budget,   search->returned};
+    Search above = {search->analysis, site->unit,      symbol, site->stmt, true, search->returned};
 
     if (symbol->is_volatile || symbol_may_have_alias(symbol))
         return true;
@@ -217,6 +228,7 @@ static bool search_from(const Search *search, const NodeList *starts)
     bool *seen = &g_array_index(marks, bool, 0), *harmless = seen + graph->exit + 1;
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
 
+    search->analysis->effort_left -= graph->exit / MARKS_PER_EFFORT;
     if (summary_of(search->analysis, search->unit)->acts_unseen &&
         read_by_unknown_code(search->analysis, search->symbol))
         return true;
@@ -234,7 +246,7 @@ static bool search_from(const Search *search, const NodeList *starts)
         for (int inner = node; last && inner <= last->last_index; inner++)
             harmless[inner] = true;
         Effect effect = harmless[node] ? EFFECT_NONE : effect_at(search, node);
-        if (effect == EFFECT_READS || --*search->budget < 0)
+        if (effect == EFFECT_READS)
             return true;
         if (effect == EFFECT_NONE)
             g_array_append_vals(pending, graph->successors[node].items,
@@ -247,12 +259,20 @@ static bool run_search(Search search, const NodeList *starts)
 {
     g_autoptr(GHashTable) returned =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    int budget = STEP_BUDGET;
+    Analysis *analysis = search.analysis;
+    Routine *routine = analysis_routine(analysis, search.unit);
+    int64_t allowance =
+        EFFORT_FOR_ROUTINE + (int64_t)EFFORT_FOR_STATEMENT * search.unit->statements.count;
+    int64_t effort = MAX(allowance - routine->effort_spent, LEAST_EFFORT);
 
-    search.budget = &budget;
+    if (!analysis->open_searches++)
+        analysis->effort_left = effort;
     search.returned = returned;
-    return search.symbol->is_volatile || symbol_may_have_alias(search.symbol) ||
-           search_from(&search, starts);
+    bool live = search.symbol->is_volatile || symbol_may_have_alias(search.symbol) ||
+                search_from(&search, starts);
+    if (!--analysis->open_searches)
+        routine->effort_spent += effort - analysis->effort_left;
+    return live;
 }
 
 bool live_after(Analysis *analysis, const Unit *unit, const Stmt *stmt, const Symbol *symbol)
@@ -280,6 +300,10 @@ bool live_on_entry(Analysis *analysis, const Unit *unit, const Symbol *symbol)
     g_hash_table_insert(routine->live_on_entry, (gpointer)symbol, routine);
     bool live = run_search((Search){analysis, unit, symbol, .follows_return = false},
                            &flow_graph_of(analysis, unit)->entries);
-    g_hash_table_insert(routine->live_on_entry, (gpointer)symbol, live ? routine : NULL);
+    /* A search that starved on behalf of another question may do better for the next. */
+    if (live && analysis->open_searches && analysis->effort_left < 0)
+        g_hash_table_remove(routine->live_on_entry, symbol);
+    else
+        g_hash_table_insert(routine->live_on_entry, (gpointer)symbol, live ? routine : NULL);
     return live;
 }

@@ -3,7 +3,8 @@
 #include "analysis/regions.h"
 #include "analysis/walk.h"
 
-enum { MOST_PASSES = 16 };
+/* A walk copies its state at each branch, so its cost grows faster than the region's length. */
+enum { MOST_PASSES = 16, LONGEST_REGION = 12000 };
 
 static guint hash_site(gconstpointer key)
 {
@@ -94,9 +95,15 @@ static void check_entry(Walk *walk)
 
     if (request->first->source && request->last && request->last->source && !request->whole_routine)
         intruder = flow_jump_into(walk->analysis, request->unit, request->first, request->last);
-    walk->stmt = intruder;
+    walk->stmt = intruder ? intruder : request->first;
     if (intruder)
         irregular_flow(walk);
+}
+
+static bool is_too_long(const TraceRequest *request)
+{
+    return !request->tolerant && request->last &&
+           request->last->last_index - request->first->index > LONGEST_REGION;
 }
 
 Trace *trace_region(Analysis *analysis, Arena *arena, TraceRequest request)
@@ -121,7 +128,11 @@ Trace *trace_region(Analysis *analysis, Arena *arena, TraceRequest request)
     do {
         begin_pass(walk);
         check_entry(walk);
-        walk_statements(walk, request.first, request.last);
+        if (is_too_long(&request))
+            blind_spot(walk, "it has more than 12,000 statements", NULL);
+        else
+            walk_statements(walk, request.first, request.last);
+        trace->steps += walk->steps;
     } while (walk->again && !walk->stopped && walk->pass < MOST_PASSES);
     if (walk->again && !walk->stopped)
         VEC_PUSH(arena, &trace->obstacles,

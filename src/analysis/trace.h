@@ -183,6 +183,7 @@ typedef struct Trace {
     bool settled; /* the last pass learnt nothing new, so its values can be believed */
     VEC(Event) events;
     bool control_varies; /* see TraceRequest.finds_rhythm */
+    int64_t steps;       /* statements walked, in all passes */
     struct Walk *walk;
 } Trace;
 
