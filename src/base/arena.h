@@ -9,6 +9,9 @@
 typedef struct Arena Arena;
 
 Arena *arena_new(void);
+/* It is freed only with its parent. Threads may use different children at once, but not the parent.
+ */
+Arena *arena_new_child(Arena *parent);
 void arena_free(Arena *arena);
 
 /* Zeroed memory, aligned for pointers, 64-bit integers and doubles. Never NULL. */

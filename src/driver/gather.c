@@ -155,7 +155,7 @@ static void look_for_openmp(void *data, int index)
         g_atomic_int_set(&gathering->has_openmp, true);
 }
 
-static void load_file(Loader *loader, const Gathering *gathering, const Gathered *file)
+static const Input *load_file(Loader *loader, const Gathering *gathering, const Gathered *file)
 {
     Arena *arena = gathering->arena;
     StringList words = {0};
@@ -166,8 +166,23 @@ static void load_file(Loader *loader, const Gathering *gathering, const Gathered
     words_append(arena, &words, gathering->flags);
     words_add(arena, &words, file->path, NULL);
     const Invocation *invocation = invocation_parse(arena, gathering->compiler, words);
-    loader_add_file(loader, invocation,
-                    &invocation->arguments.items[invocation->arguments.count - 1]);
+    return loader_add_file(loader, invocation,
+                           &invocation->arguments.items[invocation->arguments.count - 1]);
+}
+
+/* Files without flags of their own share their options, which are costly to work out. */
+static void load_files(Loader *loader, const Gathering *gathering)
+{
+    const SourceOptions *usual = NULL;
+
+    VEC_EACH (file, gathering->files) {
+        if (file->flags.count)
+            load_file(loader, gathering, file);
+        else if (usual)
+            loader_add_path(loader, file->path, usual);
+        else
+            usual = load_file(loader, gathering, file)->options;
+    }
 }
 
 static bool add_operand(Gathering *gathering, const char *word)
@@ -193,7 +208,6 @@ bool gather_sources(Loader *loader, const Invocation *invocation)
     if (!gathering.files.count)
         return !driver_fail(STATUS_USAGE, "no Fortran files found");
     jobs_run(look_for_openmp, &gathering, gathering.files.count, "searching");
-    VEC_EACH (file, gathering.files)
-        load_file(loader, &gathering, file);
+    load_files(loader, &gathering);
     return true;
 }

@@ -29,7 +29,9 @@ Loader *loader_new(Driver *driver)
 {
     Loader *loader = ARENA_NEW(driver->arena, Loader);
 
-    *loader = (Loader){.driver = driver, .options = settings_plan_options(&driver->settings)};
+    *loader = (Loader){.driver = driver,
+                       .texts = arena_new(),
+                       .options = settings_plan_options(&driver->settings)};
     return loader;
 }
 
@@ -46,13 +48,12 @@ void loader_free(Loader *loader)
     VEC_EACH (slot, loader->planners)
         planner_free((*slot)->planner);
     free_program(loader);
-    VEC_EACH (input, loader->inputs)
-        arena_free((*input)->arena);
+    arena_free(loader->texts);
 }
 
-static Input *add_input(Loader *loader, const char *path, const SourceOptions *options)
+Input *loader_add_path(Loader *loader, const char *path, const SourceOptions *options)
 {
-    Arena *arena = arena_new();
+    Arena *arena = arena_new_child(loader->texts);
     Input *input = ARENA_NEW(arena, Input);
 
     *input = (Input){.path = path, .options = options, .arena = arena, .reading.arena = arena};
@@ -62,7 +63,8 @@ static Input *add_input(Loader *loader, const char *path, const SourceOptions *o
 
 Input *loader_add_file(Loader *loader, const Invocation *invocation, const Argument *source)
 {
-    return add_input(loader, source->word, flags_for_source(loader->driver, invocation, source));
+    return loader_add_path(loader, source->word,
+                           flags_for_source(loader->driver, invocation, source));
 }
 
 /* Returns whether the module is new to the program. */
@@ -79,7 +81,7 @@ static bool note_module(Loader *loader, const ModuleFile *module)
 
 Input *loader_add_record(Loader *loader, const Record *record, ModuleFiles written)
 {
-    Input *input = add_input(loader, record->path, record_options(loader->driver, record));
+    Input *input = loader_add_path(loader, record->path, record_options(loader->driver, record));
 
     input->record = record;
     input->modules = record->modules;
@@ -180,8 +182,8 @@ static void add_module_sources(Loader *loader)
         VEC_EACH (module, modules)
             add_module_source(loader, module);
     }
-    while (loader->conflict && loader->inputs.count > named)
-        arena_free(loader->inputs.items[--loader->inputs.count]->arena);
+    if (loader->conflict)
+        loader->inputs.count = named;
     parse_inputs(loader, named);
 }
 

@@ -28,6 +28,7 @@ typedef struct ForeignModule {
 typedef struct Loader {
     Driver *driver;
     PlanOptions options; /* the caller may change them before planning */
+    Arena *texts;        /* the parent of the inputs' arenas */
     VEC(Input *) inputs; /* in the order of adding; then those of modules */
     ModuleFiles modules; /* the version of each module that the program is read with */
     /* A module of which the inputs were compiled with different versions, or NULL. No source is
@@ -44,6 +45,7 @@ Loader *loader_new(Driver *driver);
 void loader_free(Loader *loader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loader, loader_free)
 
+Input *loader_add_path(Loader *loader, const char *path, const SourceOptions *options);
 Input *loader_add_file(Loader *loader, const Invocation *invocation, const Argument *source);
 /* `written` are the modules that its compile wrote. */
 Input *loader_add_record(Loader *loader, const Record *record, ModuleFiles written);
