@@ -96,8 +96,11 @@ static int dispatch(Driver *driver, const char *invoked_as, StringList words)
 
     if (!settings_init(&driver->settings, driver->arena, &flags))
         return STATUS_USAGE;
-    if (strstr(path_name(invoked_as), "gfortran"))
+    if (strstr(path_name(invoked_as), "gfortran")) {
+        /* An MPI wrapper named by --compiler may call Kapok by this name again. */
+        g_unsetenv("KAPOK_FLAGS");
         return run_compiler(driver, driver->settings.compiler, flags, words);
+    }
     if (!settings_parse(&driver->settings, driver->arena, OPTIONS_GENERAL, true, words, &rest))
         return STATUS_USAGE;
     for (; first < rest.count && rest.items[first][0] == '-'; first++)

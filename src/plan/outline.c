@@ -88,7 +88,7 @@ bool outline_host_has_intrinsic(const Outline *outline, const char *name)
     const Scope *scope = host_scope(outline);
     const Symbol *symbol = scope_lookup(scope, name_of(name));
 
-    return symbol ? symbol->intrinsic != NULL : !scope->uses_unknown_module;
+    return symbol ? symbol->intrinsic != NULL : !scope_may_import(scope, name_of(name));
 }
 
 static bool host_can_compute_atom(const Outline *outline, const Atom *atom)

@@ -138,6 +138,11 @@ bool scope_may_hide(const Scope *scope, Name name)
             (g_str_has_prefix(name, "acc_") || name_is(name, "openacc_version")));
 }
 
+bool scope_may_import(const Scope *scope, Name name)
+{
+    return scope && (scope_may_hide(scope, name) || scope_may_import(scope->parent, name));
+}
+
 void module_set_access(const Resolver *resolver, Name name, const Expr *attribute)
 {
     Names *names = resolver->scope->names;

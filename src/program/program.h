@@ -74,6 +74,9 @@ const SymbolList *procedure_dummies(const Symbol *procedure);
 /* What `name` means in `scope`, or NULL. It fills a cache, so it is for one thread at a time. */
 Symbol *scope_lookup(const Scope *scope, Name name);
 
+/* Whether a module of which there is no source may bring that name into `scope`. */
+bool scope_may_import(const Scope *scope, Name name);
+
 /* The one external procedure of that name in the program of `scope`, or NULL. */
 const Unit *scope_find_external(const Scope *scope, Name name);
 

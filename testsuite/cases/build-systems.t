@@ -79,9 +79,11 @@ if having "flang" flang-new-19; then
 fi
 
 if having "MPI" mpif90; then
-    sed "s/^program main/&\n  include 'mpif.h'/" main.f90 >ranks.f90
+    sed 's/^program main/&\n  use mpi/; s/a(1000), i/i\n  integer, allocatable :: a(:)\n  allocate (a(1000))/' \
+        main.f90 >ranks.f90
     kapok mpif90 ranks.f90 step.f90 -o ranks
     runs "an MPI wrapper" parallel 2000 ./ranks
+    ok "verify takes it for the compiler" kapok verify --compiler=mpif90 ranks.f90 step.f90 --threads=2
 fi
 is "as many ranks as cores start no threads" "$(env -u OMP_NUM_THREADS OMP_DISPLAY_AFFINITY=true \
     OMPI_COMM_WORLD_LOCAL_SIZE="$(getconf _NPROCESSORS_ONLN)" ./alone 2>&1)" "$ALONE"

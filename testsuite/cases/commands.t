@@ -15,12 +15,19 @@ exits "an unknown format" 2 kapok explain --format=pdf alone.f90
 exits "a program that Kapok did not link" 2 kapok explain "$KAPOK"
 exits "wrong KAPOK_FLAGS" 2 env KAPOK_FLAGS=--diff kapok translate alone.f90
 
-manual=$(cat "$ROOT"/man/*.1)
-for command in '' $(kapok --help | sed -n 's/^  \([a-z]\+\) .*/\1/p'); do
-    missing=$(kapok $command --help | sed -n 's/^  -\([-a-z]*\).*/\1/p' | while read -r option; do
-        grep -qE -- "(Fl|,|\\|) $option( |$)|-$option" <<<"$manual" || echo "-$option"
-    done)
-    is "the manual has every option of kapok $command" "$missing" ""
+options_of() { # [COMMAND]
+    kapok "$@" --help | sed -n 's/^  \(-[-a-zA-Z]*\).*/\1/p' | sort -u
+}
+described_in() { # SECTION [MACRO-BEFORE-Fl]
+    sed -nE "/^\.Ss ($1)\$/,/^\.S[sh] /p" "$ROOT/man/kapok.1" | grep -E "^\.${2:-(It )?}Fl " |
+        grep -oP '(Fl|,) \K-?(?!Fl|Ns|Ar)[a-zA-Z][-a-z]*' | sed 's/^/-/' | sort -u
+}
+is "the manual has the general options, and no others" "$(described_in Options 'It ')" "$(options_of)"
+for command in $(kapok --help | sed -n 's/^  \([a-z]\+\) .*/\1/p'); do
+    is "the manual has every option of $command" \
+        "$(options_of "$command" | grep -vxFf <(options_of && described_in "$command"))" ""
+    is "and $command has every option of the manual" \
+        "$(described_in "$command" 'It ' | grep -vxFf <(options_of "$command"))" ""
 done
 
 kapok translate alone.f90 >printed.f90

@@ -29,6 +29,23 @@ is "an intrinsic that it lacks is the intrinsic" "$(status_with sqrt)" parallel
 is "so is one whose name it keeps private" "$(status_with cos)" parallel
 is "its generic name is unknown" "$(status_with sin)" serial
 is "so is its function" "$(status_with counted)" serial
+
+cat >inner.f90 <<'EOF'
+subroutine s(a)
+  use library
+  real, allocatable :: a(:)
+  call t
+contains
+  subroutine t
+    do i = 1, 1000
+      a(i) = i
+    end do
+  end subroutine
+end
+EOF
+like "a guard may ask about an allocatable" "$("$KAPOK" explain --min-work=0 inner.f90)" '1 parallel'
+sed -i 's/integer :: calls/integer :: allocated, calls/' library.f90 && gfortran -c library.f90
+like "unless the module has taken the name" "$("$KAPOK" explain --min-work=0 inner.f90)" '0 parallel'
 echo damaged >library.mod
 is "a module that cannot be read may hide anything" "$(status_with sqrt)" serial
 
