@@ -35,6 +35,7 @@ typedef struct Analysis {
     /* What the question of liveness in hand may still cost, in statements looked at. */
     int64_t effort_left;
     int open_searches;
+    int doubts; /* counts the answers that the rest of an open program might change */
 } Analysis;
 
 Analysis *analysis_new(Program *program);

@@ -170,7 +170,7 @@ static const Stmt *self_sufficient_run(const Search *search, const Stmt *first)
 
 static bool is_read_in_caller(const Search *search, const CallSite *site, const Symbol *symbol)
 {
-    Search above = {search->analysis, site->unit,      symbol, site->stmt, true, search->returned};
+    Search above = {search->analysis, site->unit, symbol, site->stmt, true, search->returned};
 
     if (symbol->is_volatile || symbol_may_have_alias(symbol))
         return true;
@@ -279,12 +279,14 @@ bool live_after(Analysis *analysis, const Unit *unit, const Stmt *stmt, const Sy
 {
     int start = flow_following(unit, stmt);
     bool outlives = symbol->dummy || symbol->unit != unit || !is_local(symbol);
-
     /* An array is rarely overwritten whole, so there is no use in searching. */
-    if (symbol->rank && outlives && unit->kind != UNIT_PROGRAM && !callers_of(analysis, unit))
-        return true;
-    return run_search((Search){analysis, unit, symbol, stmt, .follows_return = true},
-                      &(NodeList){&start, 1, 1});
+    bool live =
+        (symbol->rank && outlives && unit->kind != UNIT_PROGRAM && !callers_of(analysis, unit)) ||
+        run_search((Search){analysis, unit, symbol, stmt, .follows_return = true},
+                   &(NodeList){&start, 1, 1});
+
+    analysis->doubts += live && (symbol->rank || !is_local(symbol));
+    return live;
 }
 
 bool live_on_entry(Analysis *analysis, const Unit *unit, const Symbol *symbol)

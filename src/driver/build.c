@@ -127,10 +127,24 @@ static StringList command(Arena *arena, const Build *build, const char *folder)
     if (*record->folder && build->compiler->is_gnu)
         words_add(arena, &words,
                   arena_printf(arena, "-fdebug-prefix-map=%s=%s", folder, record->folder), NULL);
-    words_add(arena, &words, "-w", "-fno-lto", "-nocpp", "-c", "-x", "f95",
+    words_add(arena, &words, build->compiler->is_gnu ? "-fno-diagnostics-show-caret" : "-w",
+              "-fno-lto", "-nocpp", "-c", "-x", "f95",
               strchr("-@", *name) ? arena_printf(arena, "./%s", name) : name, "-o", build->object,
               NULL);
     return words;
+}
+
+/* Those that GCC gives without being asked, and not under -fsyntax-only. */
+static bool has_optimizer_warning(const Process *process)
+{
+    return g_regex_match_simple("\\[-W(aggressive-loop|stringop-|free-nonheap|alloc-size|"
+                                "return-local-addr)",
+                                process->errors.data, G_REGEX_RAW, 0);
+}
+
+bool build_drew_warnings(const Driver *driver, const char *key)
+{
+    return cache_get(&driver->cache, driver->arena, "warned", key).data;
 }
 
 /* With the runtime's names weak, the object links without it, and then runs serially. */
@@ -153,6 +167,8 @@ static bool compile(Driver *driver, Arena *arena, Build *build)
     Text object = text_read(arena, build->object);
     if (binary_kind(object) != BINARY_OBJECT)
         return fail(build, "the compiler made no usable object", "64-bit ELF is needed");
+    if (has_optimizer_warning(&process))
+        cache_put(&driver->cache, "warned", build->key, text_of(""));
     cache_put(&driver->cache, "object", build->key, object);
     driver_note(driver, "%s: compiled with parallel loops", build->record->path);
     return true;

@@ -25,6 +25,9 @@ bool build_run(Driver *driver, Build *build);
 /* Puts the cached object with that key at `path`, if there is one. */
 bool build_restore(const Driver *driver, Arena *arena, const char *key, const char *path);
 
+/* Whether the optimizer warned of the text with that key, and so may well warn of the original. */
+bool build_drew_warnings(const Driver *driver, const char *key);
+
 /* Puts a record's digest into the object that the compiler made of the original. Returns what went
  * wrong, or NULL. */
 const char *build_note_object(Driver *driver, const Record *record, const char *object);

@@ -10,7 +10,6 @@
 typedef enum Pass {
     PASS_WHOLE,
     PASS_CHECK, /* messages, modules and dependencies, but no object */
-    PASS_QUIET, /* after a check, whose messages are not to be shown again */
 } Pass;
 
 bool compile_needs_original(const Invocation *invocation)
@@ -132,21 +131,36 @@ static void add_goal(const Compilation *compilation, Pass pass, StringList *word
         words_add(invocation->arena, words, "-fsyntax-only", NULL);
 }
 
-static int run_original(const Compilation *compilation, Pass pass)
+static int run_pass(const Compilation *compilation, Pass pass, Process *process)
 {
     Driver *driver = compilation->driver;
-    Process process = {.words = invocation_command(compilation->invocation, 0),
-                       .captures = pass == PASS_QUIET};
 
+    process->words = invocation_command(compilation->invocation, 0);
     if (!is_expanded(compilation))
-        add_source(compilation, &process.words);
-    else if (!add_expanded_source(compilation, &process.words))
+        add_source(compilation, &process->words);
+    else if (!add_expanded_source(compilation, &process->words))
         return driver_fail(STATUS_ERRORS, "%s: %s", driver->scratch, g_strerror(errno));
-    add_own_includes(compilation, &process.words);
-    add_goal(compilation, pass, &process.words);
-    int status = scratch_run_compiler(driver, &process);
-    if (status && process.captures)
-        process_replay(&process);
+    add_own_includes(compilation, &process->words);
+    add_goal(compilation, pass, &process->words);
+    return scratch_run_compiler(driver, process);
+}
+
+static int run_original(const Compilation *compilation, Pass pass)
+{
+    return run_pass(compilation, pass, &(Process){0});
+}
+
+/* The optimizer speaks after the front end, whose messages the check has shown. */
+int compile_finish(Compilation *compilation)
+{
+    Process whole = {.captures = true}, check = whole;
+    int status = run_pass(compilation, PASS_WHOLE, &whole);
+
+    if (status && whole.errors.data)
+        process_replay(&whole);
+    else if (whole.errors.length && run_pass(compilation, PASS_CHECK, &check) == 0 &&
+             g_str_has_prefix(whole.errors.data, check.errors.data))
+        fputs(whole.errors.data + check.errors.length, stderr);
     return status;
 }
 
@@ -189,7 +203,8 @@ static int first_pass(Compilation *compilation, Pass pass)
                   .digest = prepared->record && !*prepared->failure ? prepared->record->digest : "",
                   .gains = "",
                   .failure = prepared->failure,
-                  .modules = written_modules(compilation)};
+                  .modules = written_modules(compilation),
+                  .settled = prepared->settled && !prepared->generated.data};
     product_store(compilation->driver, &compilation->product, (Text){0});
     return fall_back(compilation, prepared->failure) && fall_back(compilation, prepared->unreadable)
                ? STATUS_DONE
@@ -224,7 +239,7 @@ static void file_object(const Compilation *compilation)
 }
 
 /* Returns whether the object is now that of the generated text. */
-static bool use_generated(Compilation *compilation)
+static bool use_generated(Compilation *compilation, Pass pass)
 {
     Driver *driver = compilation->driver;
     const Prepared *prepared = &compilation->prepared;
@@ -233,9 +248,12 @@ static bool use_generated(Compilation *compilation)
     Text object = build_run(driver, build) ? text_read(driver->arena, build->object) : (Text){0};
 
     compilation->product.failure = build->failure;
+    if (object.data && pass == PASS_CHECK && build_drew_warnings(driver, build->key))
+        compile_finish(compilation);
     if (!object.data || !text_write(object, object_path(compilation)))
         return false;
     compilation->product.gains = prepared->gains;
+    compilation->product.settled = prepared->settled;
     return true;
 }
 
@@ -270,10 +288,10 @@ int compile_alone(Compilation *compilation)
     Pass pass =
         changes && !compile_needs_original(compilation->invocation) ? PASS_CHECK : PASS_WHOLE;
     int status = first_pass(compilation, pass);
-    if (!status && changes && !use_generated(compilation)) {
+    if (!status && changes && !use_generated(compilation, pass)) {
         if (!fall_back(compilation, compilation->product.failure))
             return STATUS_ERRORS;
-        status = pass == PASS_CHECK ? run_original(compilation, PASS_QUIET) : STATUS_DONE;
+        status = pass == PASS_CHECK ? compile_finish(compilation) : STATUS_DONE;
     }
     if (!status)
         file_object(compilation);
@@ -295,9 +313,4 @@ int compile_check(Compilation *compilation)
 {
     prepare(compilation, false);
     return first_pass(compilation, PASS_CHECK);
-}
-
-int compile_finish(Compilation *compilation)
-{
-    return run_original(compilation, PASS_QUIET);
 }

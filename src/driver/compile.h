@@ -20,7 +20,8 @@ int compile_alone(Compilation *compilation);
 int compile_plainly(Compilation *compilation);
 
 /* The same in two steps, of which the second can be left out. The first shows the compiler's
- * messages and writes the modules; the second makes the object. */
+ * messages and writes the modules; the second makes the object, and shows what the
+ * optimizer has to add. */
 int compile_check(Compilation *compilation);
 int compile_finish(Compilation *compilation);
 

@@ -11,6 +11,7 @@ typedef struct Slot {
     Compilation *compilation; /* of a source */
     bool pending;             /* its object has not been made yet */
     const char *substitute;
+    bool may_warn; /* the original is to be compiled even so, for its messages */
 } Slot;
 
 typedef struct Link {
@@ -103,7 +104,7 @@ static int finish_sources(Link *link, bool even_substituted)
     int failed = 0;
 
     VEC_EACH (slot, link->slots) {
-        if (!slot->pending || (slot->substitute && !even_substituted))
+        if (!slot->pending || (slot->substitute && !slot->may_warn && !even_substituted))
             continue;
         int status = compile_finish(slot->compilation);
         failed = MAX(failed, status);
@@ -230,6 +231,7 @@ static bool place_substitutes(Link *link)
             if (!substitute)
                 substitute = survey_rebuild_archive(link->survey, part->archive);
             slot->substitute = substitute;
+            slot->may_warn = part->may_warn;
             placed |= substitute != NULL;
         }
     }

@@ -5,7 +5,7 @@
 #include "driver/modules.h"
 #include "emit/emit.h"
 
-#define PREPARED_TYPE "(m" RECORD_TYPE "ayayaayayayayaybay)"
+#define PREPARED_TYPE "(m" RECORD_TYPE "ayayaayayayayaybayb)"
 
 typedef struct Request {
     Driver *driver;
@@ -98,6 +98,7 @@ static void generate(Prepared *prepared, Arena *arena, const FilePlan *plan)
 {
     prepared->generated = text_take(arena, emit_file(plan));
     prepared->gains = plan_gains(arena, plan);
+    prepared->settled = !plan->provisional;
 }
 
 static Prepared prepare(const Request *request, Loader *loader)
@@ -135,12 +136,13 @@ static GVariant *prepare_in_child(void *data)
     const Record *record = prepared.record;
 
     return g_variant_new(
-        "(********b*)",
+        "(********b*b)",
         g_variant_new_maybe(G_VARIANT_TYPE(RECORD_TYPE), record ? record_to_variant(record) : NULL),
         string_to_variant(record ? record->digest : NULL), text_to_variant(prepared.generated),
         words_to_variant(prepared.written), string_to_variant(prepared.failure),
         string_to_variant(prepared.unreadable), string_to_variant(prepared.warnings),
-        string_to_variant(prepared.errors), prepared.refused, string_to_variant(prepared.gains));
+        string_to_variant(prepared.errors), prepared.refused, string_to_variant(prepared.gains),
+        prepared.settled);
 }
 
 static Prepared read_answer(Arena *arena, GVariant *answer)
@@ -149,11 +151,12 @@ static Prepared read_answer(Arena *arena, GVariant *answer)
     g_autoptr(GVariant) stored = g_variant_get_maybe(maybe);
     Record *record = stored ? record_from_variant(arena, stored) : NULL;
     Text generated = variant_text(arena, answer, 2);
-    gboolean refused = FALSE;
+    gboolean refused = FALSE, settled = FALSE;
 
     if (record)
         record->digest = variant_text(arena, answer, 1).data;
     g_variant_get_child(answer, 8, "b", &refused);
+    g_variant_get_child(answer, 10, "b", &settled);
     return (Prepared){.record = record,
                       .generated = generated.length ? generated : (Text){0},
                       .written = variant_words(arena, answer, 3),
@@ -162,7 +165,8 @@ static Prepared read_answer(Arena *arena, GVariant *answer)
                       .warnings = variant_text(arena, answer, 6).data,
                       .errors = variant_text(arena, answer, 7).data,
                       .gains = variant_text(arena, answer, 9).data,
-                      .refused = refused};
+                      .refused = refused,
+                      .settled = settled};
 }
 
 Prepared prepare_source(Driver *driver, const Invocation *invocation, const Argument *source,

@@ -16,6 +16,7 @@ typedef struct Prepared {
     const char *warnings;   /* about its directives */
     const char *errors;     /* as Kapok would print them */
     bool refused;           /* it is in a dialect, and has errors that no compiler would explain */
+    bool settled;           /* as in Product */
 } Prepared;
 
 /* The work is done in a child process; a crash there is a `failure`. */

@@ -117,8 +117,10 @@ void process_replay(const Process *process)
 const char *process_complaint(Arena *arena, const Process *process)
 {
     const char *text = process->errors.data + strspn(process->errors.data, "\n*");
-    const char *line = strcasestr(text, "error");
+    const char *line = strcasestr(text, "error:");
 
+    if (!line)
+        line = strcasestr(text, "error");
     if (!line)
         line = text;
     while (line > text && line[-1] != '\n')

@@ -133,20 +133,24 @@ const SourceOptions *record_options(Driver *driver, const Record *record)
 
 GVariant *product_to_variant(const Product *product)
 {
-    return g_variant_new("(*****)", string_to_variant(product->path),
+    return g_variant_new("(*****b)", string_to_variant(product->path),
                          string_to_variant(product->digest), string_to_variant(product->gains),
-                         string_to_variant(product->failure), modules_to_variant(product->modules));
+                         string_to_variant(product->failure), modules_to_variant(product->modules),
+                         product->settled);
 }
 
 Product *product_from_variant(Arena *arena, GVariant *value)
 {
     Product *product = ARENA_NEW(arena, Product);
+    gboolean settled = FALSE;
 
+    g_variant_get_child(value, 5, "b", &settled);
     *product = (Product){.path = variant_text(arena, value, 0).data,
                          .digest = variant_text(arena, value, 1).data,
                          .gains = variant_text(arena, value, 2).data,
                          .failure = variant_text(arena, value, 3).data,
-                         .modules = variant_modules(arena, value, 4)};
+                         .modules = variant_modules(arena, value, 4),
+                         .settled = settled};
     return product;
 }
 

@@ -32,13 +32,14 @@ typedef struct Product {
     const char *gains;   /* of the plan that was compiled in place of the source; see plan_gains */
     const char *failure; /* why Kapok fell back */
     ModuleFiles modules; /* that the compile wrote */
+    bool settled;        /* it was planned, and the plan was not provisional */
 } Product;
 
 #define RECORD_MISSING "the cache has no record of it that fits the compiler"
 
 #define MODULES_TYPE "a(ayay)"
 #define RECORD_TYPE "(ayayayayaayaya(ayayay)" MODULES_TYPE "xxbbb)"
-#define PRODUCT_TYPE "(ayayayay" MODULES_TYPE ")"
+#define PRODUCT_TYPE "(ayayayay" MODULES_TYPE "b)"
 
 /* The values made here are floating. */
 GVariant *record_to_variant(const Record *record);

@@ -19,6 +19,7 @@ typedef struct Part {
     bool replaceable;
     bool unplanned;         /* it was compiled without planning, for this link */
     const char *substitute; /* the object to link in its place, or NULL */
+    bool may_warn;          /* see build_drew_warnings */
 } Part;
 
 typedef struct Survey {

@@ -2,15 +2,9 @@
 
 #include "driver/build.h"
 #include "driver/jobs.h"
-#include "driver/modules.h"
-#include "driver/progress.h"
+#include "driver/replan.h"
 #include "driver/scratch.h"
-#include "driver/selection.h"
-#include "emit/emit.h"
 
-/* For each part its new text, if any, and the modules for that; warnings; a module in conflict. */
-#define CHANGE_TYPE "(ay" MODULES_TYPE ")"
-#define ANALYSIS_TYPE "(a" CHANGE_TYPE "ayay)"
 /* What an analysis came to: for each part the key of its substitute, if any; warnings. */
 #define OUTCOME_TYPE "(aayay)"
 
@@ -18,7 +12,6 @@ typedef struct Whole {
     Driver *driver;
     Survey *survey;
     Manifest manifest;
-    Progress progress;
     VEC(Build *) builds;
     const char *warnings;
 } Whole;
@@ -32,78 +25,6 @@ Manifest whole_manifest(const Survey *survey)
     return manifest;
 }
 
-/* A copied routine may use modules that the file itself does not. Only those that are read go
- * into the build, so that a change to any other leaves the cached object valid; but the
- * module files of flang need each other. */
-static ModuleFiles modules_read(const Loader *loader, Arena *arena, const Input *input, Text text)
-{
-    if (!record_compiler(loader->driver, input->record)->is_gnu)
-        return loader->modules;
-    Diagnostics ignored = {.arena = arena};
-    const SourceFile *source =
-        loader->modules.count ? source_from_text(arena, input->path, text.data, text.length,
-                                                 &input->record->includes, input->options, &ignored)
-                              : NULL;
-    ModuleFiles modules = {0};
-
-    if (!source)
-        return modules;
-    StringList names = modules_named(arena, tree_parse(arena, source, &ignored)).read;
-    VEC_EACH (name, names) {
-        const ModuleFile *module = modules_find(loader->modules, *name);
-        if (module)
-            VEC_PUSH(arena, &modules, *module);
-    }
-    return modules;
-}
-
-/* The text as it is, but for the name that the compiler's messages must give it. */
-static Text marked_text(Arena *arena, const SourceFile *source)
-{
-    GString *text = g_string_new(NULL);
-
-    source_append_marker(text, source->path, 1);
-    return text_take(arena, g_string_append_len(text, source->text, (gssize)source->length));
-}
-
-static GVariant *plan_part(Loader *loader, const Part *part, const Input *input)
-{
-    Arena *arena = arena_new();
-    bool plans = input && input->tree && part->replaceable && !loader->conflict;
-    const FilePlan *plan = plans ? loader_plan(loader, arena, input) : NULL;
-    bool changes =
-        plan && (input->relowered || !g_str_equal(plan_gains(arena, plan), part->product.gains));
-    Text text = changes ? text_take(arena, emit_file(plan)) : (Text){0};
-
-    if (changes && !text.data)
-        text = marked_text(arena, input->source);
-    ModuleFiles modules = text.data ? modules_read(loader, arena, input, text) : (ModuleFiles){0};
-    GVariant *change = g_variant_new("(**)", text_to_variant(text), modules_to_variant(modules));
-    arena_free(arena);
-    return change;
-}
-
-static GVariant *analyse_in_child(void *data)
-{
-    Whole *whole = data;
-    g_autoptr(Loader) loader = loader_new(whole->driver);
-    Input **inputs = manifest_load(&whole->manifest, loader);
-    g_autoptr(GString) warnings = g_string_new(NULL);
-    GVariantBuilder changes;
-
-    g_variant_builder_init(&changes, G_VARIANT_TYPE("a" CHANGE_TYPE));
-    for (int i = 0; i < whole->survey->parts.count; i++) {
-        const Part *part = &whole->survey->parts.items[i];
-        int known = loader->diagnostics.list.count;
-        g_variant_builder_add_value(&changes, plan_part(loader, part, inputs[i]));
-        if (part->unplanned)
-            g_string_append(warnings, loader_warnings_since(loader, known));
-        progress_step(&whole->progress);
-    }
-    return g_variant_new("(***)", g_variant_builder_end(&changes), string_to_variant(warnings->str),
-                         string_to_variant(loader->conflict));
-}
-
 static void run_build(void *data, int index)
 {
     Whole *whole = data;
@@ -112,20 +33,17 @@ static void run_build(void *data, int index)
 }
 
 /* Returns the build of each part; NULL where it has none. */
-static Build **build_changes(Whole *whole, GVariant *analysis)
+static Build **build_changes(Whole *whole, const Change *changes)
 {
     Driver *driver = whole->driver;
-    g_autoptr(GVariant) changes = g_variant_get_child_value(analysis, 0);
     Build **builds = ARENA_ARRAY(driver->arena, Build *, whole->survey->parts.count);
 
     for (int i = 0; i < whole->survey->parts.count; i++) {
-        g_autoptr(GVariant) change = g_variant_get_child_value(changes, i);
-        Text text = variant_text(driver->arena, change, 0);
         const char *digest = whole->survey->parts.items[i].product.digest;
-        const Record *record = text.length ? record_find(driver, digest) : NULL;
+        const Record *record = changes[i].text.length ? record_find(driver, digest) : NULL;
         if (!record)
             continue;
-        builds[i] = build_new(driver, record, text, variant_modules(driver->arena, change, 1));
+        builds[i] = build_new(driver, record, changes[i].text, changes[i].modules);
         VEC_PUSH(driver->arena, &whole->builds, builds[i]);
     }
     jobs_run(run_build, whole, whole->builds.count, "compiling");
@@ -148,6 +66,7 @@ static bool substitute(Whole *whole, Build *const *builds, const char *key)
             complete = false;
         } else if (build) {
             part->substitute = build->object;
+            part->may_warn = build_drew_warnings(driver, build->key);
         }
     }
     if (complete)
@@ -167,28 +86,22 @@ void whole_give_up(Survey *survey, const char *reason)
 
 static bool analyse(Whole *whole, const char *key)
 {
-    Arena *arena = whole->driver->arena;
-    const char *failure = NULL;
+    Replan replan = replan_parts(whole->survey, &whole->manifest);
 
-    driver_note(whole->driver, "analysing the whole program");
-    whole->progress = progress_begin("planning", whole->survey->parts.count);
-    g_autoptr(GVariant) analysis =
-        process_isolate(arena, analyse_in_child, whole, ANALYSIS_TYPE, &failure);
-    progress_end(&whole->progress);
-    if (!analysis) {
-        whole_give_up(whole->survey, failure);
-        return driver_fall_back(whole->driver, "link-time analysis", failure);
+    if (!replan.changes) {
+        whole_give_up(whole->survey, replan.failure);
+        return driver_fall_back(whole->driver, "link-time analysis", replan.failure);
     }
-    Text conflict = variant_text(arena, analysis, 2);
-    if (conflict.length) {
-        failure = arena_printf(arena, "objects were compiled with different versions of %s",
-                               conflict.data);
+    if (*replan.conflict) {
+        const char *failure =
+            arena_printf(whole->driver->arena,
+                         "objects were compiled with different versions of %s", replan.conflict);
         whole_give_up(whole->survey, failure);
         driver_note(whole->driver, "%s", failure);
         return true;
     }
-    whole->warnings = variant_text(arena, analysis, 1).data;
-    return substitute(whole, build_changes(whole, analysis), key);
+    whole->warnings = replan.warnings;
+    return substitute(whole, build_changes(whole, replan.changes), key);
 }
 
 /* Repeats the outcome of an earlier link, if all its objects are still in the cache. */
@@ -211,8 +124,11 @@ static bool recall(Whole *whole, const char *key)
         if (!build_restore(driver, arena, keys.items[i], objects[i]))
             return false;
     }
-    VEC_EACH (part, whole->survey->parts)
-        part->substitute = *objects++;
+    for (int i = 0; i < keys.count; i++) {
+        Part *part = &whole->survey->parts.items[i];
+        part->substitute = objects[i];
+        part->may_warn = objects[i] && build_drew_warnings(driver, keys.items[i]);
+    }
     whole->warnings = variant_text(arena, outcome, 1).data;
     return true;
 }
@@ -222,10 +138,10 @@ static const char *outcome_key(const Whole *whole)
     g_autoptr(GString) roles = g_string_new(NULL);
 
     VEC_EACH (part, whole->survey->parts)
-        g_string_append_printf(roles, "%d%d", part->replaceable, part->unplanned);
+        g_string_append_printf(roles, "%d%d%d", part->replaceable, part->unplanned,
+                               replan_is_for_library(whole->survey, part));
     return variant_hash(whole->driver->arena,
-                        g_variant_new("(***s)", compiler_file_stamp("/proc/self/exe"),
-                                      text_to_variant(selection_state(whole->driver->arena)),
+                        g_variant_new("(**s)", replan_stamp(whole->driver->arena),
                                       manifest_to_variant(&whole->manifest), roles->str));
 }
 

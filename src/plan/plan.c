@@ -88,6 +88,16 @@ static const char *why_not_worthwhile(const LoopFacts *facts, int64_t threshold)
                : NULL;
 }
 
+/* Whether the rest of the program could remove what keeps a loop from having an outline. */
+static bool may_be_lifted(const LoopFacts *facts, int64_t threshold, const Blocker *blocker)
+{
+    if (facts->trace->obstacles.count)
+        return facts->trace->obstacles.items[0].is_foreign_call;
+    if (facts->blockers.count)
+        return blocker->cure == CURE_UNUSED;
+    return !why_not_worthwhile(facts, threshold);
+}
+
 static Outline *outline_of_loop(const Planning *planning, LoopFacts *facts, Blocker *blocker)
 {
     const PlanOptions *options = &planning->plan->options;
@@ -99,6 +109,8 @@ static Outline *outline_of_loop(const Planning *planning, LoopFacts *facts, Bloc
     Outline *outline = blocker->reason ? NULL
                                        : outline_new(facts->trace, facts->variables, &facts->tests,
                                                      options, blocker);
+    planning->plan->provisional |=
+        !outline && may_be_lifted(facts, cost_threshold(options), blocker);
     if (!outline)
         return NULL;
     outline->facts = facts;
@@ -375,6 +387,15 @@ static bool is_array_statement(const Planning *planning, const Stmt *stmt)
     return !planning->plan->options.annotate_only && !is_part && arrays_is_statement(stmt);
 }
 
+static bool calls_unknown_code(const Planning *planning, const Stmt *stmt)
+{
+    for (int index = stmt->index; index <= stmt->last_index; index++)
+        VEC_EACH (reference, *references_at(planning->planner->analysis, planning->unit, index))
+            if (!reference->symbol && !call_target(reference->expr))
+                return true;
+    return false;
+}
+
 /* A plan for the longest run of statements from `first`, or for that one `alone`. */
 static LoopPlan plan_run(const Planning *planning, const Stmt *first, bool alone)
 {
@@ -388,6 +409,7 @@ static LoopPlan plan_run(const Planning *planning, const Stmt *first, bool alone
     plan.outline = outline_of_arrays(array_request(planning, first, alone),
                                      &planning->plan->options, planning->arena, &blocker);
     if (!plan.outline) {
+        planning->plan->provisional |= calls_unknown_code(planning, first);
         give_reason(planning, &plan, &blocker);
         return plan;
     }
@@ -553,16 +575,6 @@ static void plan_units(Planning *planning, const UnitList *units)
     }
 }
 
-const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
-{
-    FilePlan *plan = ARENA_NEW(arena, FilePlan);
-
-    discard_traces(planner);
-    *plan = (FilePlan){tree, .options = planner->options};
-    plan_units(&(Planning){planner, arena, .plan = plan}, &tree->units);
-    return plan;
-}
-
 static int count_hindrances(const Outline *outline)
 {
     int count = 0;
@@ -576,6 +588,20 @@ static int count_hindrances(const Outline *outline)
     return count;
 }
 
+const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
+{
+    FilePlan *plan = ARENA_NEW(arena, FilePlan);
+    int doubts = planner->analysis->doubts;
+
+    discard_traces(planner);
+    *plan = (FilePlan){tree, .options = planner->options};
+    plan_units(&(Planning){planner, arena, .plan = plan}, &tree->units);
+    plan->provisional |= planner->analysis->doubts > doubts;
+    VEC_EACH (loop, plan->loops)
+        plan->provisional |= loop->outline && count_hindrances(loop->outline);
+    return plan;
+}
+
 const char *plan_gains(Arena *arena, const FilePlan *plan)
 {
     g_autoptr(GString) gains = g_string_new(NULL);
@@ -587,4 +613,15 @@ const char *plan_gains(Arena *arena, const FilePlan *plan)
                                    count_hindrances(outline));
     }
     return arena_strdup(arena, gains->str);
+}
+
+bool plan_gains_include(const char *gains, const char *others)
+{
+    g_auto(GStrv) had = g_strsplit(gains, " ", -1);
+    g_auto(GStrv) wanted = g_strsplit(others, " ", -1);
+    char **next = wanted;
+
+    for (char **gain = had; *gain && *next; gain++)
+        next += g_str_equal(*gain, *next);
+    return !*next;
 }

@@ -44,6 +44,7 @@ typedef struct FilePlan {
     const Tree *tree;
     PlanOptions options;
     VEC(LoopPlan) loops; /* in source order */
+    bool provisional;    /* knowing more callees or callers might make it faster */
 } FilePlan;
 
 /* Holds what has been learnt about the program's routines, for all of its files. */
@@ -59,5 +60,7 @@ const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree);
 /* Sums up what bears on the speed of a file, and is empty if the plan changes nothing. Two plans
  * with the same gains may differ in tests that cost next to nothing. */
 const char *plan_gains(Arena *arena, const FilePlan *plan);
+/* Whether `gains` has all of `others`. */
+bool plan_gains_include(const char *gains, const char *others);
 
 #endif

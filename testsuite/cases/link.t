@@ -41,6 +41,52 @@ runs "two members of one name" serial 500500 ./twins
 kapok-gfortran main.f90 -Llib -lstep -o direct
 runs "a source beside an archive" parallel 2000 ./direct
 
+# A library of three files, in which only the first depends on the second.
+mkdir library && cp step.f90 library && sed 's/program main/subroutine work/; s/end program/end/' main.f90 >work.f90
+cat >library/spare.f90 <<'END'
+subroutine spare
+end
+END
+archive() {
+    (cd library && kapok-gfortran -c ../work.f90 step.f90 spare.f90 && ar rc ../libwork.a ./*.o)
+}
+use_library() { # STATEMENT
+    printf '%s\n' "$1" 'call work' 'call spare' end >client.f90 && kapok-gfortran -c client.f90
+    kapok --verbose gfortran client.o libwork.a -o client 2>&1
+}
+archive
+like "a member that calls another is planned" "$(use_library '')" 'made 2 plans.*work.f90: compiled'
+is "a second program reuses that" "$(use_library continue)" \
+    "kapok: note: made 1 plans for the 4 files of the link"
+runs "and is as good" parallel 2000 ./client
+sed -i 's/^end/continue\nend/' library/spare.f90 && archive
+like "a change out of its reach" "$(use_library '')" 'made 1 plans'
+sed -i 's/  x = 2 \* i/  integer :: total = 0\n  total = mod(total + i, 999999)\n  x = total/' library/step.f90
+archive
+like "a change within it" "$(use_library '')" 'made 2 plans'
+runs "is obeyed" serial 500500 ./client
+
+# Only the whole program shows that nothing reads W after the loop.
+cat >needy.f90 <<'END'
+subroutine needy(a, m)
+  integer :: a(1000), m(1000), w(50), i, j
+  common /work/ w
+  do i = 1, 1000
+    do j = 1, m(i)
+      w(j) = i + j
+    end do
+    do j = 1, m(i)
+      a(i) = a(i) + w(m(i) + 1 - j)
+    end do
+  end do
+end
+END
+printf '%s\n' 'integer :: a(1000) = 0, m(1000) = 2' 'call needy(a, m)' "print '(i0)', a(1000)" end >giver.f90
+kapok-gfortran -c needy.f90 giver.f90 && ar rc libneedy.a needy.o
+like "a member whose callers matter" "$(kapok --verbose gfortran giver.o libneedy.a -o giver 2>&1)" \
+    'needy.f90: compiled'
+runs "is planned with them" parallel 2003 ./giver
+
 gfortran -c step.f90 -o foreign.o && kapok-gfortran main.o foreign.o -o foreign
 runs "a callee that Kapok did not compile" serial 2000 ./foreign
 cat >wrap.c <<'END'
@@ -72,7 +118,6 @@ kapok-gfortran scratch.f90 show.c -o shown && kapok-gfortran scratch.f90 ./libsh
 is "COMMON that an object of C reads" "$(OMP_NUM_THREADS=3 ./shown)" "3000 2000"
 is "COMMON that a shared library reads" "$(OMP_NUM_THREADS=3 ./shared)" "3000 2000"
 
-sed 's/program main/subroutine work/; s/end program/end/' main.f90 >work.f90
 kapok-gfortran -fPIC -shared work.f90 step.f90 -Wl,-z,defs -o libwork.so
 printf 'call work\nend\n' >caller.f90 && gfortran caller.f90 ./libwork.so -o caller
 runs "a shared library brings its runtime" parallel 2000 ./caller

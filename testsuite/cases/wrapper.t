@@ -94,4 +94,27 @@ mkdir masked && ln -s "$KAPOK" masked/gfortran
 PATH=$PWD/masked:$PATH timeout 20 kapok gfortran alone.f90 -o masked/program
 parallel_alone "Kapok under the compiler's own name" masked/program
 is "no temporary file stays" "$(ls -A "$TMPDIR")" ""
+
+# The front end warns of the PAUSE, and the optimizer of the second loop.
+cat >overrun.f90 <<'END'
+integer :: a(1000), b(9), i
+common b, a
+do i = 1, 1000
+  a(i) = i * i
+end do
+do i = 1, 10
+  b(i) = b(i) + b(1)
+end do
+if (a(2) < 0) pause
+end
+END
+warnings=$(gfortran -O2 -c overrun.f90 2>&1)
+like "the compiler's default warnings" "$warnings" 'PAUSE.*aggressive-loop'
+for time in first second; do
+    is "are all shown, the $time time" "$(kapok gfortran -O2 -c overrun.f90 2>&1)" "$warnings"
+    is "and in a link" "$(kapok gfortran -O2 overrun.f90 2>&1)" "$warnings"
+done
+like "of a file with a parallel loop" "$(kapok explain overrun.o)" ':3: parallel'
+is "or without" "$(kapok --min-work=999999 gfortran -O2 overrun.f90 2>&1)" "$warnings"
+is "unless -w" "$(kapok gfortran -O2 -w -c overrun.f90 2>&1)" ""
 done_testing
