@@ -83,7 +83,9 @@ if having "MPI" mpif90; then
         main.f90 >ranks.f90
     kapok mpif90 ranks.f90 step.f90 -o ranks
     runs "an MPI wrapper" parallel 2000 ./ranks
-    ok "verify takes it for the compiler" kapok verify --compiler=mpif90 ranks.f90 step.f90 --threads=2
+    mkdir verified
+    ok "verify takes it for the compiler" \
+        env -C verified kapok verify --compiler=mpif90 ../ranks.f90 ../step.f90 --threads=2
 fi
 is "as many ranks as cores start no threads" "$(env -u OMP_NUM_THREADS OMP_DISPLAY_AFFINITY=true \
     OMPI_COMM_WORLD_LOCAL_SIZE="$(getconf _NPROCESSORS_ONLN)" ./alone 2>&1)" "$ALONE"
