@@ -4,6 +4,7 @@
 #include "analysis/liveness.h"
 #include "analysis/reduction.h"
 #include "check/openmp.h"
+#include "program/intrinsic.h"
 
 static bool is_of_clause(const Access *access)
 {
@@ -189,11 +190,22 @@ static bool is_standard_operator(const char *listed)
     return false;
 }
 
+/* A USE may have renamed the intrinsic. */
+static const char *listed_operator(const Region *region, const Copy *copy, const Unit *unit)
+{
+    Name listed = copy->clause->modifier;
+    const Symbol *symbol =
+        listed ? scope_lookup(stmt_scope(unit, region->construct->directive), listed) : NULL;
+
+    return symbol && symbol->intrinsic ? symbol->intrinsic->name : listed;
+}
+
 /* Each iteration of a sum or product that is simply overwritten loses those before it. */
 static void check_reduction(const Inspection *inspection, const Region *region, const Copy *copy)
 {
     Checker *checker = inspection->checker;
-    const char *listed = copy->clause->modifier;
+    const char *listed =
+        listed_operator(region, copy, region->call ? region->call->callee : inspection->unit);
     const Access *wrong = NULL;
 
     if (!is_standard_operator(listed))

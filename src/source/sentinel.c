@@ -106,7 +106,8 @@ static const char *enter(Reader *reader, const Sentinel *sentinel, const Line *l
         bool full = fixed && (sentinel->traits & COMPILED) &&
                     (int)strcspn(previous, "\r\n") >= reader->source->line_length &&
                     reader->source->line_length != UNLIMITED;
-        if (!full)
+        bool adjoins = !fixed && (sentinel->traits & COMPILED) && first == at;
+        if (!full && !adjoins)
             draft_pad(draft, 1);
         return at + marked;
     }

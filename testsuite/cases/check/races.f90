@@ -347,3 +347,24 @@ subroutine misspelt()
   ! warning: omp-syntax
   !$omp paralel
 end subroutine
+
+module extremes
+  intrinsic min, max
+end module
+
+subroutine spelled_oddly(a, n, g)
+  use extremes, min => max, max => min
+  real :: a(n)
+  r = 0
+  !$omp parallel do reduction(min:r) first&
+  !$ompprivate(g)
+  do i = 1, n
+    r = min(r, a(i)*g)
+  end do
+  !$omp parallel do reduction(max:r)
+  do i = 1, n
+    ! warning: omp-wrong-reduction
+    r = min(r, a(i))
+  end do
+  g = r
+end
