@@ -33,9 +33,9 @@ static bool is_openmp(const Stmt *stmt)
     return stmt && stmt->kind == STMT_DIRECTIVE && stmt->directive->dialect == DIALECT_OPENMP;
 }
 
-static Leaf leaves_of(const Directive *directive)
+static Leaf leaves_named(const char *name)
 {
-    g_auto(GStrv) parts = g_strsplit(directive->name, " ", -1);
+    g_auto(GStrv) parts = g_strsplit(name, " ", -1);
     Leaf leaves = LEAF_NONE;
 
     for (char **part = parts; *part; part++) {
@@ -46,6 +46,12 @@ static Leaf leaves_of(const Directive *directive)
             return LEAF_NONE;
         leaves |= words[i].leaf;
     }
+    return leaves;
+}
+
+static Leaf leaves_of(const Directive *directive)
+{
+    Leaf leaves = leaves_named(directive->name);
     bool stands_alone = leaves == LEAF_ORDERED && (directive_clause(directive, "depend") ||
                                                    directive_clause(directive, "doacross"));
     return stands_alone ? LEAF_NONE : leaves;
@@ -54,6 +60,12 @@ static Leaf leaves_of(const Directive *directive)
 static bool is_end(const Stmt *stmt)
 {
     return is_openmp(stmt) && g_str_has_prefix(stmt->directive->name, "end ");
+}
+
+/* TILE, ASSUME and the like open nothing that bears on races. */
+static bool needs_opening(const Stmt *end)
+{
+    return leaves_named(end->directive->name + strlen("end ")) != LEAF_NONE;
 }
 
 static bool closes(const Stmt *stmt, const Construct *construct)
@@ -170,7 +182,7 @@ static const Stmt *match_statement(Constructs *all, const Stmt *stmt, Construct 
         return stmt;
     if (depth > SYNTAX_MAX_NESTING)
         set_fault(all, construct, "it lies in too many open constructs");
-    else if (is_end(stmt) && !closes_inner_loop(all, stmt))
+    else if (is_end(stmt) && needs_opening(stmt) && !closes_inner_loop(all, stmt))
         set_fault(all, construct, "it closes nothing");
     else if (construct->leaves & (LEAVES_OF_LOOP | LEAF_ATOMIC))
         match_short(all, construct, depth);

@@ -35,7 +35,9 @@ static const DirectiveForm openmp[] = {
      "teams distribute parallel do simd,distribute,distribute simd,distribute parallel do,"
      "distribute parallel do simd",
      ARGUMENTS_CLAUSES},
-    {"declare reduction,declare variant,declare mapper,metadirective", ARGUMENTS_IGNORED},
+    {"declare reduction,declare variant,declare mapper,metadirective,begin metadirective,assume,"
+     "assumes,dispatch,interop,allocators",
+     ARGUMENTS_IGNORED},
     {0},
 };
 

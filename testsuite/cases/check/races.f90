@@ -368,3 +368,14 @@ subroutine spelled_oddly(a, n, g)
   end do
   g = r
 end
+
+subroutine newer(a, n)
+  real :: a(n)
+  !$omp assume holds(n > 8)
+  !$omp unroll partial(4)
+  do i = 1, n
+    a(i) = 0
+  end do
+  !$omp end unroll
+  !$omp end assume
+end
