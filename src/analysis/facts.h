@@ -42,6 +42,7 @@ typedef enum Cure {
     CURE_INDEPENDENT, /* no two iterations meet in the object */
     CURE_SCRATCH,     /* each iteration sets what it reads of it */
     CURE_UNUSED,      /* it is not needed after the loop */
+    CURE_UNSEEN,      /* code without source only reads it, or uses it as scratch */
     CURE_REGROUP,     /* its terms may be taken in another order */
     CURE_COUNT,
 } Cure;

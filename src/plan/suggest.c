@@ -12,6 +12,7 @@ typedef struct Asking {
     const LoopPlan *plan;
     Advice *supposed;
     StringList names[CURE_COUNT], calls;
+    bool assumes; /* that conditions fixed before the loop switch its obstacles off */
 } Asking;
 
 static void add_once(Arena *arena, StringList *names, const char *name)
@@ -44,17 +45,46 @@ static bool has_known_subscripts(const Access *access)
     return access->expr && access->subscripts.count;
 }
 
+static bool is_fixed_place(const LoopFacts *facts, const Access *access)
+{
+    VEC_EACH (subscript, access->subscripts)
+        if (!value_is_affine(*subscript, 0) || value_mentions(*subscript, facts->loop->index))
+            return false;
+    return true;
+}
+
+/* Code without source is taken to change all its arguments, so their blockers say little. If it
+ * gets the same part of one in every iteration, that is either its input or scratch. */
+static Cure choose_cure(const LoopFacts *facts, const Blocker *blocker)
+{
+    bool seen = false, unseen = false, fixed = true;
+
+    if (blocker->cure == CURE_NONE || blocker->cure == CURE_REGROUP)
+        return blocker->cure;
+    VEC_EACH (access, blocker->object->accesses) {
+        seen |= (*access)->writes && (*access)->expr;
+        unseen |= (*access)->writes && !(*access)->expr;
+        fixed &= !(*access)->writes || is_fixed_place(facts, *access);
+    }
+    if (unseen)
+        return !fixed ? CURE_INDEPENDENT : seen ? CURE_SCRATCH : CURE_UNSEEN;
+    /* What a loop only writes is its result. */
+    return blocker->cure == CURE_UNUSED && !blocker->object->read ? CURE_INDEPENDENT
+                                                                  : blocker->cure;
+}
+
 /* Returns why no directive should answer the blocker, or NULL. Where subscripts are seen to meet
  * and only conditions are in doubt, as in a pivoting sweep, the dependence is nearly always real.
  */
-static const char *answer(Asking *asking, const Blocker *blocker)
+static const char *answer(Asking *asking, const LoopFacts *facts, const Blocker *blocker)
 {
-    /* What a loop only writes is its result, not scratch. */
-    Cure cure =
-        blocker->cure == CURE_UNUSED && !blocker->object->read ? CURE_INDEPENDENT : blocker->cure;
+    Cure cure = choose_cure(facts, blocker);
 
     if (cure == CURE_NONE)
         return blocker->reason;
+    /* Under a directive such a scalar is copied wherever that matters. */
+    if (cure == CURE_UNSEEN && object_is_scalar(blocker->object))
+        return NULL;
     if (cure == CURE_INDEPENDENT && blocker->sink && has_known_subscripts(blocker->source) &&
         has_known_subscripts(blocker->sink))
         return arena_printf(
@@ -131,17 +161,24 @@ static Suggestion put_questions(Asking *asking)
         asking->names[CURE_SCRATCH]);
     ask(asking, &suggestion, "Is nothing that the loop leaves in %s needed afterwards?",
         asking->names[CURE_UNUSED]);
+    ask(asking, &suggestion, "Do the calls only read %s, or else use as scratch what they change?",
+        asking->names[CURE_UNSEEN]);
     ask(asking, &suggestion, "May the last digits of %s change, as terms are regrouped?",
         asking->names[CURE_REGROUP]);
     for (Cure cure = CURE_SCRATCH; cure <= CURE_UNUSED; cure++)
         VEC_EACH (name, asking->names[cure])
             add_once(arena, &private, *name);
     list(asking, &suggestion, arena_printf(arena, "%sPRIVATE", sentinel), private);
+    list(asking, &suggestion, arena_printf(arena, "%sFIRSTVALUE", sentinel),
+         asking->names[CURE_UNSEEN]);
     list(asking, &suggestion, arena_printf(arena, "%sREDUCTION", sentinel),
          asking->names[CURE_REGROUP]);
     suggestion.goes_before = !suggestion.directives.count;
     if (suggestion.goes_before && suggestion.questions.count)
         VEC_PUSH(arena, &suggestion.directives, arena_printf(arena, "%sPARALLEL", sentinel));
+    if (asking->assumes && suggestion.directives.count)
+        VEC_PUSH(arena, &suggestion.questions,
+                 "Are the flags off that make it print or stop? If not, it stays serial.");
     suggestion.line =
         suggestion.goes_before ? stmt_position(loop).line : loop->source->origin.last_line;
     return suggestion;
@@ -173,9 +210,10 @@ Suggestion suggest_directives(Analysis *analysis, Arena *arena, const LoopPlan *
     options.exhaustive = true;
     LoopFacts *facts = facts_of_loop(analysis, arena_new(), plan->unit, plan->loop, options);
     VEC_EACH (blocker, facts->blockers)
-        hindrance = hindrance ? hindrance : answer(&asking, blocker);
+        hindrance = hindrance ? hindrance : answer(&asking, facts, blocker);
     hindrance = hindrance ? arena_strdup(arena, hindrance) : NULL;
     note_foreign_calls(&asking, facts->trace);
+    asking.assumes = facts->trace->assumptions.count > 0;
     trace_discard(facts->trace);
     return hindrance ? (Suggestion){.hindrance = hindrance} : put_questions(&asking);
 }

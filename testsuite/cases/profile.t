@@ -78,6 +78,31 @@ is "every link of the page has its target" "$(dangling_links "$page")" ""
 like "the best loop is always listed" "$page" '<table>.*>src/main.f:20</a>.*REDUCTION S.*</table>'
 
 cp ../alone.f90 . || exit
+cat >blas.f90 <<'END'
+real(8) :: a(60, 60), b(60, 60, 500), t(60, 60), u(500, 500)
+read *, n
+a = 1; b = 1; u = 1
+do k = 1, 500
+  call product(n, a, b(:, :, k), t)
+  b(:, :, k) = t
+end do
+do k = 1, 499
+  if (u(k, k) == 0) cycle
+  do j = k + 1, 500
+    u(k + 1:, j) = u(k + 1:, j) + u(k + 1:, k) * u(k, j) / 1d6
+  end do
+end do
+print *, b(1, 1, 1), u(500, 500)
+end
+END
+printf '%s\n' 'subroutine product(n, a, b, c)' 'real(8) :: a(n, n), b(n, n), c(n, n)' 'c = 0' \
+    'do j = 1, n; do k = 1, n; do i = 1, n' 'c(i, j) = c(i, j) + a(i, k) * b(k, j)' \
+    'end do; end do; end do' end >../foreign.f90
+gfortran -c ../foreign.f90 && echo 60 >input
+is "code without source, and a sweep whose subscripts meet" \
+    "$(kapok profile blas.f90 foreign.o --input=input --threads=2 --format=json |
+        jq -c '[.loops[] | select(.line == (4, 8)) | [.line, .suggestion.directives]] | sort')" \
+    '[[4,["!CSRD$ FIRSTVALUE A, T"]],[8,null]]'
 exits "a run that fails" 2 kapok profile alone.f90 --run=false
 exits "a run that is not of the build" 2 kapok profile alone.f90 --run=true
 like "is explained" "$OUTPUT" 'no time was found'
