@@ -304,7 +304,7 @@ void write_guard(Generator *generator, Edits *edits, int label, Lines *declarati
     if (!ends_parent) {
         lines_label(after, label);
         lines_add(after, "continue");
-        edits_insert_after(edits, &end->source->origin, after);
+        edits_insert_after(edits, &site_resumption_place(outline->last)->source->origin, after);
     }
     if (guard.asks_about_packing)
         write_packing_test(generator, lines);

@@ -124,7 +124,7 @@ static const char *why_loop_takes_no_directive(const Outline *outline)
         if (outer->kind == STMT_ASSOCIATE || outer->kind == STMT_SELECT_TYPE ||
             outer->end == loop->end)
             return "it shares its last statement with another loop, or lies in ASSOCIATE";
-    if (loop->label || site_guard_place(outline->unit, loop) != loop ||
+    if (loop->label || site_follows_compiler_directive(outline->unit, loop) ||
         !loop->source->origin.starts_line || !loop->end->source->origin.ends_line)
         return "its DO statement has a label or a directive, or shares a line";
     for (int index = loop->index; index < loop->last_index; index++) {

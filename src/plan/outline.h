@@ -132,6 +132,9 @@ const char *site_obstacle(const Unit *unit, const Stmt *first, const Stmt *last,
                           const PlanOptions *options);
 /* Before which the guard goes: directives that belong to a loop stay with it. */
 const Stmt *site_guard_place(const Unit *unit, const Stmt *first);
+bool site_follows_compiler_directive(const Unit *unit, const Stmt *loop);
+/* After which the guard's jump lands. */
+const Stmt *site_resumption_place(const Stmt *last);
 /* Before which declarations can go. */
 const Stmt *site_declaration_place(const Unit *unit);
 bool site_can_declare(const Unit *unit, const PlanOptions *options);

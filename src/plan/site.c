@@ -5,17 +5,60 @@
 
 #include <string.h>
 
+static bool binds_loop(Name directive)
+{
+    if (g_str_has_prefix(directive, "declare"))
+        return false;
+    return g_str_has_suffix(directive, "do") || g_str_has_suffix(directive, "simd") ||
+           g_str_has_suffix(directive, "loop") || g_str_has_suffix(directive, "distribute");
+}
+
+static bool is_for_compiler(const Stmt *stmt)
+{
+    return stmt->directive->dialect == DIALECT_GCC && !name_is(stmt->directive->name, "attributes");
+}
+
+/* To this compile it is a comment, but it should stay with its loop for `check` and for readers. */
+static bool is_loop_comment(const Stmt *stmt, bool closing)
+{
+    const Origin *origin = &stmt->source->origin;
+    const Directive *directive = stmt->directive;
+
+    if (stmt->kind != STMT_DIRECTIVE || directive->error || origin->entangled || origin->included ||
+        !origin->in_saved)
+        return false;
+    if (directive->dialect == DIALECT_OPENMP)
+        return binds_loop(directive->name) && g_str_has_prefix(directive->name, "end") == closing;
+    return !closing && advice_place(directive) == ADVICE_BEFORE_LOOP;
+}
+
+static const Stmt *directive_before(const Unit *unit, const Stmt *stmt)
+{
+    const Stmt *before = stmt->index ? unit->statements.items[stmt->index - 1] : NULL;
+
+    return before && before->kind == STMT_DIRECTIVE && before->next == stmt ? before : NULL;
+}
+
+bool site_follows_compiler_directive(const Unit *unit, const Stmt *loop)
+{
+    const Stmt *before = directive_before(unit, loop);
+
+    return before && is_for_compiler(before);
+}
+
 const Stmt *site_guard_place(const Unit *unit, const Stmt *first)
 {
-    while (first->index > 0) {
-        const Stmt *before = unit->statements.items[first->index - 1];
-        if (before->kind != STMT_DIRECTIVE || before->next != first ||
-            before->directive->dialect != DIALECT_GCC ||
-            name_is(before->directive->name, "attributes"))
-            break;
+    for (const Stmt *before; (before = directive_before(unit, first)) &&
+                             (is_for_compiler(before) || is_loop_comment(before, false));)
         first = before;
-    }
     return first;
+}
+
+const Stmt *site_resumption_place(const Stmt *last)
+{
+    return last->kind == STMT_DO && last->next && is_loop_comment(last->next, true)
+               ? last->next
+               : site_last_text(last);
 }
 
 const Stmt *site_declaration_place(const Unit *unit)
@@ -82,9 +125,7 @@ static bool directive_governs(const Unit *unit, const Stmt *directive, const Stm
     if (g_str_has_prefix(name, "declare") || name_is(name, "routine") ||
         directive->directive->error)
         return !name_is(name, "declare reduction");
-    bool binds_loop = g_str_has_suffix(name, "do") || g_str_has_suffix(name, "simd") ||
-                      g_str_has_suffix(name, "loop") || g_str_has_suffix(name, "distribute");
-    if (binds_loop)
+    if (binds_loop(name))
         return next && stmt_contains(next, stmt);
     return count_directives(unit, directive->index, stmt->index, "", name) >
                count_directives(unit, directive->index, stmt->index, "end ", name) &&

@@ -17,6 +17,12 @@ done
 is "every rule is in the manual" "$(grep -ohE '^    \{"[a-z]+-[-a-z]+", "' "$ROOT"/src/check/*.c |
     cut -d '"' -f 2 | grep -vxFf <(grep -ohE '[a-z]+-[-a-z]+' "$ROOT"/man/*))" ""
 
+for name in dialects.f stale-directives.f90; do
+    "$KAPOK" translate --min-work=0 --roundoff=1 "$ROOT/testsuite/cases/programs/$name" -o "$name" 2>/dev/null
+    is "a guard parts no directive of $name from its loop" "$(found "$name" | cut -d ' ' -f 2-)" \
+        "$(found "$ROOT/testsuite/cases/programs/$name" | cut -d ' ' -f 2-)"
+done
+
 race() { # [COMMENT-BEFORE [COMMENT-AFTER]]
     printf '%s\n' 'subroutine s(a, n)' 'real :: a(n)' '!$omp parallel do' 'do i = 2, n' "${1:-}" \
         "a(i) = a(i - 1) ${2:-}" 'end do' 'end'
