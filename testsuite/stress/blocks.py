@@ -46,7 +46,7 @@ def pieces(ctx: Context) -> list[tuple[float, Piece]]:
         (0.1, statements.debug_print),
         (0.1, statements.swap_pointers),
         (4 * deeper, loop),
-        (1 * deeper, inner_sum),
+        ((25 if ctx.favours_sums else 1) * deeper, inner_sum),
         (2.5 * deeper, branch),
         (0.8 * deeper, jump),
         (0.4 * deeper, selection),
@@ -54,7 +54,7 @@ def pieces(ctx: Context) -> list[tuple[float, Piece]]:
         (0.3 * deeper, association),
         (0.3 * deeper, scope),
         (2.5 * deeper, work_array),
-        (3 * deeper, call),
+        ((0 if ctx.favours_sums else 3) * deeper, call),
         (0.3 + ctx.risk, leave),
     ]
 

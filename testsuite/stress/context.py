@@ -150,6 +150,7 @@ class Context:
     counter: Counter | None = None
     risk: float = 0  # how often a choice ignores what keeps the nest parallel
     offsets: tuple[int, ...] = ()  # if any, subscripts are just an index plus one of these
+    favours_sums: bool = False  # round which iterations may run in step
     trips: int = 1
     nesting: int = 0
     call_depth: int = 0

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from context import Context, Output
+from context import Context, Output, Routine
+from tree import Stmt
 from values import Bounds, Int, Var
 
 COEFFICIENTS = ("0.5d0", "0.25d0", "0.3d0", "0.7d0", "0.125", "0.1d0")
@@ -194,7 +195,7 @@ def gathered(ctx: Context, shape: Sequence[Int]) -> str | None:
 def constructed(ctx: Context, shape: Sequence[Int]) -> str | None:
     inner = ctx.inner()
     index = Int(inner.take_integer(), 1, max(1, shape[0].high))
-    inner.indices, inner.trips = [index], ctx.world.top**3
+    inner.indices, inner.trips, inner.in_loop = [index], ctx.world.top**3, False
     return f"[(0.1d0*{index} + {operand(inner)}, {index} = 1, {shape[0]})]"
 
 
@@ -243,8 +244,36 @@ def operand(ctx: Context, shape: Sequence[Int] = ()) -> str:
     return as_real(var, element(ctx, var))
 
 
+def statement_function(ctx: Context) -> str:
+    """A new one, which reads variables that its references do not show."""
+    name, var = ctx.world.fresh("f"), ctx.dice.choice(ctx.temporaries)
+    seen = var.at() if var in ctx.defined or ctx.slips() else "1"
+    ctx.routine.declare(name, f"real*8 {name}")
+    ctx.routine.declare(name, f"real*8 {name}x")
+    definition = f"{name}({name}x) = 0.5d0*{name}x + 0.01d0*({seen} + {atom(ctx).factor()})"
+    ctx.routine.setup.insert(0, Stmt(definition, owner=name, essential=True))
+    return name
+
+
+def elemental_function(ctx: Context) -> str:
+    """A new one in the module, which may read an array there."""
+    world = ctx.world
+    function = Routine("function", world.fresh("g"), "elemental real*8 ", [("", "x")])
+    in_module = {stmt.owner for stmt in world.module.declarations}
+    seen = [var for var in ctx.arrays if var.name in in_module and var.shape]
+    var = ctx.dice.choice(seen) if seen and ctx.call_depth == 0 and ctx.trips == 1 else None
+    other = as_real(var, var.at(*(bounds.high for bounds in var.shape))) if var else "0.5d0"
+    function.declare("", "real*8, intent(in) :: x")
+    function.prepare(function.name, f"{function.name} = x/(2 + abs({other}))")
+    world.module.contains.append(function.unit())
+    return function.name
+
+
 def term(ctx: Context, shape: Sequence[Int]) -> str:
     dice, a, b = ctx.dice, operand(ctx, shape), operand(ctx, shape)
+    if not ctx.offsets and dice.chance(0.025):
+        is_scalar = ctx.in_loop and not shape and dice.chance(0.7)
+        return f"{(statement_function if is_scalar else elemental_function)(ctx)}(dble({a}))"
     return dice.weighted(
         (10, f"{dice.choice(COEFFICIENTS)}*{a}"),
         (2, f"0.2d0*{a}*{b}"),

@@ -14,7 +14,7 @@ TABLE_KINDS = 5  # see fill_table in support.f90
 SIZES = ((3, 7), (4, 12), (3, 19), (2, 37), (1, 70), (0.5, 131))
 SIZES_FOR_TILES = ((1, 7), (2, 12), (4, 19), (2, 29), (1, 37))
 LARGE_SIZES = ((2, 19), (4, 37), (3, 70), (1, 133))
-THEMES = ((5, Theme.GENERAL), (2, Theme.DENSE), (3, Theme.IDIOMS), (2, Theme.ARRAYS))
+THEMES = ((5, Theme.GENERAL), (2, Theme.DENSE), (4, Theme.IDIOMS), (2, Theme.ARRAYS))
 LARGEST_CUBE = 40
 ODD_TYPES: list[Type] = ["complex*16", "integer*2", "character*3", "logical"]
 
@@ -39,9 +39,11 @@ def array_ranks(world: World) -> list[int]:
 
 
 def array_type(world: World) -> Type:
-    if world.theme == Theme.IDIOMS or world.dice.chance(0.8):
+    if world.dice.chance(0.8):
         return "real*8"
-    odd = ODD_TYPES * (world.theme != Theme.DENSE)
+    if world.theme == Theme.IDIOMS:
+        return world.dice.choice((single(world), "complex*16"))
+    odd = ODD_TYPES[:1] if world.theme == Theme.DENSE else ODD_TYPES
     return world.dice.choice([single(world), single(world), "integer", "integer", *odd])
 
 

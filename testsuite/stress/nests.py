@@ -41,6 +41,7 @@ def parallel_nest(ctx: Context) -> list[Stmt]:
     """A loop built to be parallel, but for the slips that its risk allows."""
     dice, outer, before = ctx.dice, ctx.inner(), []
     outer.risk, outer.operators, outer.defined = dice.choice(RISKS), {}, []
+    outer.favours_sums = dice.chance(0.2)
     extra = [outer.take_integer() for _ in range(2)]
     inner, control = open_loop(outer)
     owners, counter, after = [inner.indices[-1]], None, []

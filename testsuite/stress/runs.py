@@ -74,18 +74,16 @@ def guarded(ctx: Context, shape: Shape) -> list[Stmt]:
 
 
 def statements(ctx: Context, shape: Shape, most: int = 2) -> list[Stmt]:
-    made: list[Stmt] = []
-    for _ in range(ctx.dice.randint(1, most)):
-        piece: Callable[[Context, Shape], list[Stmt]] = ctx.dice.weighted(
-            (10, assignment),
-            (2, masked),
-            (1.5, total),
-            (2 if ctx.trips < 4 else 0, repeated),
-            (1, guarded),
-            (1, scalar),
-        )
-        made += piece(ctx, shape)
-    return made
+    pieces: list[tuple[float, Callable[[Context, Shape], list[Stmt]]]] = [
+        (10, assignment),
+        (2, masked),
+        (1.5, total),
+        (2 if ctx.trips < 4 else 0, repeated),
+        (1, guarded),
+        (1, scalar),
+    ]
+    chosen = [ctx.dice.weighted(*pieces) for _ in range(ctx.dice.randint(1, most))]
+    return [stmt for piece in chosen for stmt in piece(ctx, shape)]
 
 
 def array_run(outer: Context) -> list[Stmt]:
