@@ -305,6 +305,21 @@ static void run_paced(Fork *fork, Arguments *originals, int threads)
     kapok_pace_record(pace, job->work, now - start, alone);
 }
 
+/* Threads could take the pieces in this order too, and a false directive seldom survives it. */
+static bool run_backward(Fork *fork)
+{
+    Arguments copies;
+
+    if (!kapok_is_backward() || fork->in_order || is_nested() ||
+        !kapok_arguments_make_own(fork->arguments, &copies, fork->level, false))
+        return false;
+    for (int64_t piece = fork->end_piece - 1; piece >= fork->first_piece; piece--) {
+        Arguments own = copies;
+        run_piece(fork, &own, piece);
+    }
+    return true;
+}
+
 /* Returns what KapokJob.done is to be. */
 static int run(Fork *fork)
 {
@@ -316,6 +331,8 @@ static int run(Fork *fork)
     if (!kapok_arguments_make_own(fork->arguments, &originals, fork->level, true))
         return 0;
     bool may_copy = !fork->first_piece || run_piece(fork, &originals, 0);
+    if (may_copy && run_backward(fork))
+        return 1;
     if (threads > 1 && may_copy)
         run_paced(fork, &originals, threads);
     else

@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef void Routine(void);
@@ -42,4 +43,18 @@ int kapok_most_threads(void)
     int allowed = omp_get_max_threads();
 
     return share && share < allowed ? (int)share : allowed;
+}
+
+static bool backward;
+
+__attribute__((constructor)) static void find_order(void)
+{
+    const char *order = getenv("KAPOK_ORDER");
+
+    backward = order && strcmp(order, "backward") == 0;
+}
+
+bool kapok_is_backward(void)
+{
+    return backward;
 }

@@ -91,6 +91,8 @@ int kapok_floating_restore(const Floating *own);
 
 /* process.c: as omp_get_max_threads, but MPI ranks on one node share its cores. */
 int kapok_most_threads(void);
+/* Whether KAPOK_ORDER asks for pieces to run from last to first. */
+bool kapok_is_backward(void);
 
 /* Under -fsecond-underscore and -ff2c the compiler's names end in two underscores. */
 #define SECOND_NAME(name) \

@@ -155,8 +155,10 @@ static Process run_process(const Trial *trial, const Side *side, int threads)
     const char *command = trial->driver->settings.run;
     Process process = {.input = trial->input, .captures = true};
 
-    words_add(arena, &process.environment, arena_printf(arena, "OMP_NUM_THREADS=%d", threads),
-              arena_printf(arena, "PROGRAM=%s", side->program), NULL);
+    words_add(arena, &process.environment,
+              arena_printf(arena, "OMP_NUM_THREADS=%d", MAX(threads, 1)),
+              arena_printf(arena, "PROGRAM=%s", side->program),
+              threads == TRIAL_BACKWARD ? "KAPOK_ORDER=backward" : NULL, NULL);
     words_add(arena, &process.words, "timeout", "--kill-after=5",
               arena_printf(arena, "%.0f", trial->patience), NULL);
     words_append(arena, &process.words, shell_words(arena, command ? command : "\"$PROGRAM\""));
@@ -195,6 +197,7 @@ bool trial_run(Trial *trial, const Side *side, int threads, Outcome *outcome)
     VEC_EACH (name, trial->driver->settings.compare)
         VEC_PUSH(arena, &outcome->files,
                  text_read(arena, arena_printf(arena, "%s/%s", process.folder, *name)));
+    outcome->written = workspace_written(arena, side->folder, process.folder);
     /* Samples name the programs in it. */
     if (!trial->samples)
         scratch_remove(process.folder);

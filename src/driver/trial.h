@@ -5,7 +5,10 @@
 #include "driver/comparison.h"
 #include "driver/driver.h"
 
-enum { TRIAL_MOST_THREADS = 4096 };
+enum {
+    TRIAL_MOST_THREADS = 4096,
+    TRIAL_BACKWARD = 0, /* for a number of threads: one, which takes a loop's last piece first */
+};
 
 typedef struct Trial {
     Driver *driver;
@@ -28,7 +31,8 @@ typedef struct Side {
 typedef struct Outcome {
     int status;
     Text output, errors;
-    VEC(Text) files; /* those to compare */
+    VEC(Text) files;    /* those to compare */
+    StringList written; /* the names of all files that it wrote */
     double seconds;
     const char *samples; /* the folder that the sampler wrote to */
 } Outcome;

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A race need not show in every run. */
-enum { TIMED_RUNS = 2, HUNTING_RUNS = 4 };
+enum { TIMED_RUNS = 2, HUNTING_RUNS = 4, MOST_NAMED = 6 };
 enum { PATIENCE_FACTOR = 20, PATIENCE_SECONDS = 30 };
 
 typedef struct Verification {
@@ -95,7 +95,7 @@ static bool run_plain(Verification *verification)
     return !difference && !verification->broken;
 }
 
-static bool agrees_under(Verification *verification, const char *flag, int threads)
+static bool agrees_under(Verification *verification, const char *flag)
 {
     Side plain = {.flag = flag}, kapok = {.flag = flag, .through_kapok = true};
     Outcome wanted;
@@ -104,11 +104,10 @@ static bool agrees_under(Verification *verification, const char *flag, int threa
     return trial_build(&verification->trial, &plain, NULL) &&
            trial_run(&verification->trial, &plain, 1, &wanted) &&
            trial_build(&verification->trial, &kapok, NULL) &&
-           !hunt(verification, &kapok, &wanted, threads, HUNTING_RUNS, &seconds) &&
-           !verification->broken;
+           !hunt(verification, &kapok, &wanted, 1, 1, &seconds) && !verification->broken;
 }
 
-static bool blame_compiler(Verification *verification, int threads)
+static bool blame_compiler(Verification *verification)
 {
     static const struct {
         const char *flag, *cause;
@@ -119,7 +118,7 @@ static bool blame_compiler(Verification *verification, int threads)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
-        if (agrees_under(verification, causes[i].flag, threads)) {
+        if (agrees_under(verification, causes[i].flag)) {
             printf("The cause is the compiler's %s: with %s both builds agree.\n", causes[i].cause,
                    causes[i].flag);
             return true;
@@ -142,8 +141,8 @@ static bool differs_with(Verification *verification, SelectedLoops loops, int *b
     verification->broken |=
         !selection_restrict(arena, verification->kapok.selection, loops, count) ||
         !trial_build(&verification->trial, &verification->kapok, &sources);
-    return hunt(verification, &verification->kapok, &verification->wanted, threads, HUNTING_RUNS,
-                &seconds);
+    return hunt(verification, &verification->kapok, &verification->wanted, threads,
+                threads > 1 ? HUNTING_RUNS : 1, &seconds);
 }
 
 static void name_culprit(const SelectedLoop *loop)
@@ -170,40 +169,83 @@ static void bisect(Verification *verification, SelectedLoops loops, int threads)
         name_culprit(&loops.items[bad - 1]);
 }
 
-/* Rounding that the compiler chose shows on every number of threads; a race need not. */
-static void diagnose(Verification *verification, SelectedLoops loops, int threads, bool always)
+/* Rounding that the compiler chose shows on one thread too; a false directive does not. */
+static void diagnose(Verification *verification, SelectedLoops loops, int threads)
 {
+    double seconds = 0;
+    bool always = hunt(verification, &verification->kapok, &verification->wanted, 1, 1, &seconds);
+
     bisect(verification, loops, threads);
-    if (!always || verification->broken || blame_compiler(verification, threads))
+    if (!always || verification->broken || blame_compiler(verification))
         return;
     if (verification->trial.driver->settings.roundoff)
         puts("--roundoff=1 regroups sums, which changes their last digits; try --tolerance.");
 }
 
+/* Prints a row of the table, and returns how the results differ. */
+static const char *try_threads(Verification *verification, int threads)
+{
+    double seconds = INFINITY;
+    const char *difference = hunt(verification, &verification->kapok, &verification->wanted,
+                                  threads, threads == TRIAL_BACKWARD ? 1 : TIMED_RUNS, &seconds);
+    const char *verdict = difference ? "DIFFERENT" : "the same";
+
+    if (verification->broken)
+        return NULL;
+    if (threads == TRIAL_BACKWARD)
+        printf("%8s %19s  %s\n", "backward", "", verdict);
+    else
+        printf("%8d %9.3f %9.2f  %s\n", threads, seconds, verification->wanted.seconds / seconds,
+               verdict);
+    return difference;
+}
+
+/* Threads may happen to keep the order, so the backward run, which is last, is the one to bisect.
+ */
 static int compare_runs(Verification *verification, SelectedLoops loops)
 {
     const char *first_difference = NULL;
-    int differing = 0, telling = 0;
+    int telling = 0;
 
-    printf("%7s %9s %9s  results\n%7s %9.3f\n", "threads", "seconds", "speed-up", "plain",
+    printf("%8s %9s %9s  results\n%8s %9.3f\n", "threads", "seconds", "speed-up", "plain",
            verification->wanted.seconds);
+    VEC_PUSH(verification->trial.driver->arena, &verification->threads, TRIAL_BACKWARD);
     VEC_EACH (threads, verification->threads) {
-        double seconds = INFINITY;
-        const char *difference = hunt(verification, &verification->kapok, &verification->wanted,
-                                      *threads, TIMED_RUNS, &seconds);
+        const char *difference = try_threads(verification, *threads);
         if (verification->broken)
             return STATUS_USAGE;
-        printf("%7d %9.3f %9.2f  %s\n", *threads, seconds, verification->wanted.seconds / seconds,
-               difference ? "DIFFERENT" : "the same");
-        differing += difference != NULL;
         telling = difference ? *threads : telling;
         first_difference = first_difference ? first_difference : difference;
     }
     if (!first_difference)
         return STATUS_DONE;
     printf("The first difference is in %s\n", first_difference);
-    diagnose(verification, loops, telling, differing == verification->threads.count);
+    diagnose(verification, loops, telling);
     return STATUS_ERRORS;
+}
+
+/* Many programs put their results in files, and print next to nothing. */
+static void name_uncompared(const Verification *verification)
+{
+    Driver *driver = verification->trial.driver;
+    StringList compared = {0};
+    int count = 0;
+
+    VEC_EACH (name, driver->settings.compare)
+        words_add(driver->arena, &compared,
+                  string_take(driver->arena, g_canonicalize_filename(*name, "/")) + 1, NULL);
+    VEC_EACH (name, verification->wanted.written) {
+        if (words_contain(compared, *name) || ++count > MOST_NAMED)
+            continue;
+        g_autofree char *shown = g_strescape(*name, NULL);
+        printf("%s %s", count == 1 ? "Written too, and not named with --compare:" : ",", shown);
+    }
+    if (count > MOST_NAMED)
+        printf(" and %d more", count - MOST_NAMED);
+    if (count)
+        putchar('\n');
+    if (!verification->wanted.output.length && !compared.count)
+        puts("The run prints nothing, so only its exit status is compared.");
 }
 
 static int verify(Driver *driver, StringList words)
@@ -219,6 +261,7 @@ static int verify(Driver *driver, StringList words)
     SelectedLoops loops = selection_noted(driver->arena, verification.kapok.selection);
     printf("Built both ways; %d loop%s in parallel.\n", loops.count,
            loops.count == 1 ? " runs" : "s run");
+    name_uncompared(&verification);
     return compare_runs(&verification, loops);
 }
 

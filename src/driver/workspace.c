@@ -3,6 +3,7 @@
 #include "driver/scratch.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum { MOST_FILES = 200000, MOST_MEGABYTES = 4096 };
@@ -99,4 +100,22 @@ void workspace_touch(Arena *arena, const char *folder, const StringList *names)
             touch(arena, *file);
     /* Files get their times from a coarser clock, which must catch up before anything is built. */
     g_usleep(G_USEC_PER_SEC / 50);
+}
+
+StringList workspace_written(Arena *arena, const char *original, const char *copy)
+{
+    Listing listing = {0};
+    StringList written = {0};
+    struct stat before, after;
+
+    list_files(arena, copy, &listing);
+    VEC_EACH (file, listing.files) {
+        const char *name = *file + strlen(copy) + 1;
+        if (lstat(*file, &after) == 0 && S_ISREG(after.st_mode) &&
+            (lstat(arena_printf(arena, "%s/%s", original, name), &before) != 0 ||
+             memcmp(&before.st_mtim, &after.st_mtim, sizeof after.st_mtim) != 0))
+            VEC_PUSH(arena, &written, name);
+    }
+    words_sort(&written);
+    return written;
 }

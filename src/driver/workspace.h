@@ -17,4 +17,7 @@ void workspace_detach(Arena *arena, const char *folder);
  * whatever was built of them. */
 void workspace_touch(Arena *arena, const char *folder, const StringList *names);
 
+/* The files of a copy that are new or changed since it was made, sorted and relative to it. */
+StringList workspace_written(Arena *arena, const char *original, const char *copy);
+
 #endif

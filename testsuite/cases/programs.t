@@ -37,6 +37,8 @@ judge() {
         diff <(echo "$wanted") <(OMP_NUM_THREADS=$threads outcome ./kapok) ||
             { echo "the output differs on $threads threads" && return; }
     done
+    diff <(echo "$wanted") <(KAPOK_ORDER=backward outcome ./kapok) ||
+        { echo "the output differs when pieces run backward" && return; }
     [[ $expected ]] || return
     "$KAPOK" explain ./kapok | sed -nE 's/^([^ :]+):([0-9]+): (serial|parallel|nested) /\1 \2 \3 /p' |
         sed 's/ nested / parallel /' >said

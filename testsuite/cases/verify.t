@@ -9,6 +9,8 @@ ok "a build command" kapok verify --build=make --run='./program >out; date +%N' 
     --ignore='^[0-9]{9}$' --threads=1,2
 like "reports each number of threads" "$OUTPUT" '1 loop runs in parallel.* 1 .*the same.* 2 .*the same'
 is "and touches nothing" "$(ls -l --full-time)" "$before"
+ok "a run that only writes files" kapok verify --build=make --run='./program >out' --threads=1
+like "is told of them" "$OUTPUT" 'not named with --compare: out.*only its exit status'
 exits "a program that does not repeat itself" 2 kapok verify --build=make --run='date +%N'
 like "is told from a fault" "$OUTPUT" 'Two runs without Kapok differ'
 exits "a build that does not use the compiler" 2 kapok verify --build=true --run=true
@@ -18,8 +20,8 @@ exits "a build that fails" 2 kapok verify --build=false --run=true
 {
     printf '      %s\n' 'PARAMETER (N = 20000)' 'INTEGER A(N), B(N), P(N)' 'READ *, K' \
         'A = 1' 'B = 1' 'P = [(MAX(1, I - K), I = 1, N)]'
-    for loop in {1..6}; do
-        if ((loop == 4)); then
+    for loop in {1..50}; do
+        if ((loop == 37)); then
             printf '%s\n' 'CSRD$PARALLEL' '      DO I = 1, N' '      A(I) = A(P(I)) + 1'
         else
             printf '      %s\n' 'DO I = 1, N' "B(I) = B(I) + $loop"
@@ -29,7 +31,7 @@ exits "a build that fails" 2 kapok verify --build=false --run=true
     echo '      END'
 } >planted.f
 echo 1 >input
-exits "a false directive" 1 kapok verify planted.f --input=input --threads=7
+exits "a false directive, even on one thread," 1 kapok verify planted.f --input=input --threads=1
 like "is named" "$OUTPUT" "planted.f:$(grep -n CSRD planted.f | cut -d: -f1): check that this directive"
 
 printf '%s\n' 's = 0' 'do i = 1, 100000' 's = s + 1.0 / i' 'end do' 'print *, s' end >sum.f90
