@@ -4,21 +4,47 @@
 
 enum { MOST_STRIDES = 3, MOST_ENDS = 4, MOST_HARD_PAIRS = 600 };
 
+/* The factor of the index in a subscript that nothing else varies, or NULL. */
+static const Value *stride_of(const LoopFacts *facts, const Value *subscript)
+{
+    Values *values = facts->trace->values;
+    const Value *rest;
+
+    if (subscript->depth != 1)
+        return NULL;
+    const Value *stride =
+        value_divide(values, subscript, value_of_atom(values, facts->loop->index), &rest);
+    return stride->depth || rest->depth || value_is(stride, 0) ? NULL : stride;
+}
+
+/* The usual case, which needs no look at each pair. */
+static bool one_subscript_separates(const LoopFacts *facts, const AccessList *accesses)
+{
+    for (int d = 0; accesses->count && d < accesses->items[0]->subscripts.count; d++) {
+        const Value *subscript = accesses->items[0]->subscripts.items[d];
+        const Value *stride = stride_of(facts, subscript);
+        bool shared = stride && !stride->count;
+        VEC_EACH (access, *accesses)
+            shared = shared && d < (*access)->subscripts.count &&
+                     (*access)->subscripts.items[d] == subscript;
+        if (shared)
+            return true;
+    }
+    return false;
+}
+
 /* The factor of the index in a subscript that both accesses share, and that nothing else varies;
  * a constant one if there is a choice. Unless it is zero, it keeps the iterations apart. */
 static const Value *separating_stride(const LoopFacts *facts, const Access *one,
                                       const Access *other)
 {
-    Values *values = facts->trace->values;
-    const Atom *index = facts->loop->index;
     const Value *found = NULL;
 
     for (int d = 0; d < MIN(one->subscripts.count, other->subscripts.count); d++) {
-        const Value *subscript = one->subscripts.items[d], *rest;
-        if (subscript != other->subscripts.items[d] || subscript->depth != 1)
-            continue;
-        const Value *stride = value_divide(values, subscript, value_of_atom(values, index), &rest);
-        if (stride->depth || rest->depth || value_is(stride, 0))
+        const Value *subscript = one->subscripts.items[d];
+        const Value *stride =
+            subscript == other->subscripts.items[d] ? stride_of(facts, subscript) : NULL;
+        if (!stride)
             continue;
         if (!stride->count)
             return stride;
@@ -80,6 +106,8 @@ static bool pairs_are_independent(LoopFacts *facts, const AccessList *accesses, 
 {
     int budget = MOST_HARD_PAIRS;
 
+    if (one_subscript_separates(facts, accesses))
+        return true;
     /* Pairs with a read go first, since they make the better reason. */
     for (int writes = 0; writes < 2; writes++)
         VEC_EACH (write, *accesses)

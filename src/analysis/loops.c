@@ -2,6 +2,9 @@
 #include "analysis/flow.h"
 #include "analysis/walk.h"
 
+/* isl's work on a nest grows steeply with its depth. */
+#define DEEPEST_NEST 24
+
 /* A loop while its body is being walked. */
 typedef struct Visit {
     Loop *loop;
@@ -340,6 +343,8 @@ static void walk_counted(Walk *walk, const Stmt *stmt, const Expr *control, int 
     walk->trace->control_varies |= walk->varying && walk_depth(walk);
 
     place_write(walk, &variable, control->base, range.first);
+    if (walk_depth(walk) >= DEEPEST_NEST)
+        obstacle(walk, "its loops nest more than " G_STRINGIFY(DEEPEST_NEST) " deep", NULL);
     if (!walk->state.reachable || walk->stopped)
         return;
     if (stmt->kind == STMT_DO && integer && !range.first->count && !range.last->count &&

@@ -1,6 +1,7 @@
 #include "driver/gather.h"
 
 #include "driver/jobs.h"
+#include "source/file.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -147,12 +148,13 @@ static void look_for_openmp(void *data, int index)
 {
     Gathering *gathering = data;
     const char *path = gathering->files.items[index].path;
-    g_autofree char *text = NULL;
-    gsize length = 0;
+    Arena *arena = arena_new();
+    Text text = {0};
 
-    if (!g_atomic_int_get(&gathering->has_openmp) && !path_is_special(path) &&
-        g_file_get_contents(path, &text, &length, NULL) && has_sentinel(text, length))
+    if (!g_atomic_int_get(&gathering->has_openmp) &&
+        !file_load(arena, path, &text.data, &text.length) && has_sentinel(text.data, text.length))
         g_atomic_int_set(&gathering->has_openmp, true);
+    arena_free(arena);
 }
 
 static const Input *load_file(Loader *loader, const Gathering *gathering, const Gathered *file)

@@ -1,6 +1,8 @@
 /* Works out the type, shape and value of a collected symbol. */
 #include "program/resolver.h"
 
+enum { DEEPEST_DEPENDENCE = 2000 };
+
 static void complete_type(const Resolver *resolver, Symbol *symbol)
 {
     const Details *details = symbol->details;
@@ -278,7 +280,10 @@ void symbol_complete(Symbol *symbol)
     Resolver resolver = resolver_in(details->scope, details->source);
 
     resolver.in_specification = true;
-    if (symbol->kind == SYMBOL_PROCEDURE)
+    if (++resolver.program->globals->open_completions > DEEPEST_DEPENDENCE)
+        resolver_fail(&resolver, 0, "declarations depend on one another more than %d deep",
+                      DEEPEST_DEPENDENCE);
+    else if (symbol->kind == SYMBOL_PROCEDURE)
         complete_procedure(&resolver, symbol);
     else if (symbol->kind == SYMBOL_GENERIC)
         complete_generic(&resolver, symbol);
@@ -288,6 +293,7 @@ void symbol_complete(Symbol *symbol)
         complete_object(&resolver, symbol);
     if (symbol->kind != SYMBOL_COMPONENT)
         symbol->is_private = module_keeps_private(details->scope, symbol->name);
+    resolver.program->globals->open_completions--;
     details->progress = FINISHED;
 }
 

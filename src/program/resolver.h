@@ -92,6 +92,7 @@ typedef struct Globals {
     StringList binding_labels;     /* of the interface bodies */
     const Type *characters[CACHED_LENGTHS];
     struct Layouts *layouts; /* NULL if there is no CMF$ directive */
+    int open_completions;    /* symbols whose declarations wait for one another */
     bool has_defined_io;
     bool exposed; /* an unknown module or an unreadable unit may reach any global entity */
 } Globals;

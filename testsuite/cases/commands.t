@@ -76,4 +76,10 @@ page=$(kapok explain --format=html "$name")
 unlike "source text stays text in the page" "$page" '<script|<b>"'
 is "every link of the page has its target" "$(dangling_links "$page")" ""
 like "the page links the dependence and the generated code" "$page" 'href="#s0-8".*href="#g0-4"'
+
+{ echo 'real a(9)' && printf 'do i%d = 1, n\n' {1..25} && echo 'a(i1) = 0' && yes 'end do' | head -n 25; } >deep.f90
+echo end >>deep.f90
+like "a nest past the limit" "$(kapok explain deep.f90)" ':2: serial[^:]*: its loops nest more than 24 deep'
+{ printf 'real a(9)\ndo i = 1, 9\n' && yes 'a(i) = 0' | head -n 12001 && printf 'end do\nend\n'; } >wide.f90
+like "a body past the limit" "$(kapok explain wide.f90)" ':2: serial[^:]*: it has more than 12,000'
 done_testing

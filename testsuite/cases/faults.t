@@ -50,6 +50,45 @@ exits "as standard output" 2 bash -c 'kapok explain alone.f90 >/dev/full'
 exits "a disk that fills up" 2 bash -c 'ulimit -f 20 && kapok translate --in-place long.f90'
 ok "loses nothing" cmp long.f90 kept.f90
 
+# The original's object fits in the limit on a file's size, and the generated text does not.
+ok "a disk too full for Kapok's own files" \
+    lenient bash -c 'ulimit -f 20 && kapok gfortran -c long.f90'
+kapok gfortran long.o -o long
+runs "costs speed only" serial "$ALONE" ./long
+TMPDIR=$PWD/alone.f90/tmp lenient kapok gfortran alone.f90 -o homeless
+is "as does an unwritable temporary folder" "$(./homeless)" "$ALONE"
+
+# A worker, or every thread, finds no memory for its copy of W.
+cat >private.f90 <<'END'
+integer :: a(1000), w(500), i
+do i = 1, 1000
+  do j = 1, 500
+    w(j) = i + j
+  end do
+  a(i) = w(1) + w(500)
+end do
+print '(i0)', sum(a)
+end
+END
+cat >starve.c <<'END'
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <unistd.h>
+void *aligned_alloc(size_t alignment, size_t size)
+{
+    if (gettid() == getpid() && !getenv("ALL"))
+        return memalign(alignment, size);
+    close(creat("starved", 0600));
+    return NULL;
+}
+END
+kapok gfortran private.f90 starve.c -o private
+runs "workers that find no memory" parallel 1502000 ./private
+is "or no thread that does" "$(rm -f starved && ALL=1 OMP_NUM_THREADS=3 ./private && ls starved)" \
+    $'1502000\nstarved'
+
 KAPOK_CACHE=alone.f90/cache kapok gfortran main.f90 step.f90 -o uncached
 runs "no cache at all" parallel 2000 ./uncached
 mkdir -m 777 open && KAPOK_CACHE=open kapok gfortran -c step.f90
@@ -76,6 +115,12 @@ mkdir "$folder" && cp alone.f90 "$folder/-it's;.f90"
     kapok gfortran 'lib(1).a' -o './-odd name')
 parallel_alone "odd names" "$folder/-odd name"
 like "after --" "$(cd "$folder" && kapok explain -- "-it's;.f90")" ':3: parallel'
+for name in 'quote"d' 'back\slash' $'new\nline' $'caf\xe9' '@at' '%s%n'; do
+    cp main.f90 "./$name.f90" && kapok gfortran -g -c "./$name.f90" -o named.o &&
+        kapok gfortran named.o step.o -o named
+    runs "a source named $(printf %q "$name")" parallel 2000 ./named
+    rm -f named
+done
 is "reach no shell" "$(find . -name pwned)" ""
 is "no temporary file stays" "$(ls -A "$TMPDIR")$(find . -name '.kapok-*')" ""
 done_testing

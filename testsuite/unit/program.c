@@ -316,6 +316,25 @@ FIXTURE_TEST(what_has_no_value)
         g_assert_false(constant_integer(*item, &value));
 }
 
+/* The dummy comes first, and needs the last constant. */
+static const char *fault_of_chain(Fixture *f, int length)
+{
+    g_autoptr(GString) text = g_string_new("subroutine s(a)\nparameter (n0 = 1)\n");
+
+    for (int i = 0; i < length; i++)
+        g_string_append_printf(text, "parameter (n%d = n%d + 1)\n", i + 1, i);
+    g_string_append_printf(text, "real a(n%d)\nend\n", length);
+    g_autoptr(Program) program = resolve_text(f, text->str);
+    return unit_named(program, "s")->unreadable;
+}
+
+FIXTURE_TEST(limits)
+{
+    g_assert_null(fault_of_chain(f, 1990));
+    g_assert_cmpstr(fault_of_chain(f, 50000), ==,
+                    "declarations depend on one another more than 2000 deep");
+}
+
 FIXTURE_TEST(faults)
 {
     g_autoptr(Program) program = resolve_text(f, "subroutine rank; real a(2)\na(1, 1) = 0\nend\n"
@@ -347,5 +366,6 @@ int main(int argc, char **argv)
     FIXTURE_ADD("program", standards);
     FIXTURE_ADD("program", what_has_no_value);
     FIXTURE_ADD("program", faults);
+    FIXTURE_ADD("program", limits);
     return g_test_run();
 }
