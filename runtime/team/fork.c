@@ -4,7 +4,7 @@
 #include "team/team.h"
 
 #include <omp.h>
-#include <sched.h>
+
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +14,7 @@ enum {
     USUAL_MOST_PIECES = 256,
     WORK_OF_ORDERED_PIECE = 600000,
     FEW_PIECES = 16,
-    MOST_THREADS = 256,
-    SPINS_BEFORE_YIELD = 2000,
+
 };
 
 int32_t kapok_linked_ __attribute__((aligned(CACHE_LINE))) = 1;
@@ -25,11 +24,11 @@ SECOND_NAME(kapok_linked_);
  * takes them from the front, so that it meets the same data in every loop; others help from the
  * back. */
 typedef struct Queue {
-    _Alignas(CACHE_LINE) _Atomic uint32_t range;
+    _Alignas(2 * CACHE_LINE) _Atomic uint32_t range; /* lines are fetched in pairs */
 } Queue;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what threads write has its own lines
-typedef struct Fork {
+struct Fork {
     KapokKernel *kernel;
     const KapokJob *job;
     const KapokPieces *pieces;
@@ -37,15 +36,20 @@ typedef struct Fork {
     const KapokBlocks *blocks; /* NULL unless the job is KAPOK_OWNED */
     bool in_order;
     bool is_first;     /* of its kernel and size */
-    bool keeps_to_own; /* no thread helps another */
+    bool keeps_to_own; /* a layout says which thread runs a piece */
+    bool steals;       /* a thread that is done takes pieces of others */
     int level, queue_count;
     Floating floating;
     int64_t first_piece, end_piece;
     _Alignas(CACHE_LINE) _Atomic int64_t next_in_order;
     _Atomic int raised;
+    atomic_bool lacks_memory;                  /* a worker does */
     _Alignas(CACHE_LINE) _Atomic int64_t turn; /* in order: all pieces before it are finished */
+    _Alignas(CACHE_LINE) Arguments *own;       /* the caller's */
+    int64_t start,
+        alone; /* when it began; its time on one thread, guessed from the caller's pieces */
     Queue queues[MOST_THREADS];
-} Fork;
+};
 
 /* What the calling thread is running. */
 typedef struct Running {
@@ -88,7 +92,9 @@ void kapok_divide_(const KapokJob *job, const KapokLoop *loop, KapokPieces *piec
         count *= 2;
     count =
         job->manner & KAPOK_STEPWISE ? 1 : least(count, (trips + loop->grain - 1) / loop->grain);
-    bool was_exact = !fetestexcept(FE_INEXACT) && !fegetexceptflag(&inexact, FE_INEXACT);
+    bool is_even = loop->first_cost == loop->middle_cost && loop->middle_cost == loop->last_cost;
+    bool was_exact =
+        !is_even && !fetestexcept(FE_INEXACT) && !fegetexceptflag(&inexact, FE_INEXACT);
     KapokDivision division = {trips,
                               loop->grain,
                               (int)count,
@@ -138,7 +144,7 @@ static int64_t take_piece(Fork *fork, int thread, int *tried)
         int64_t piece = atomic_fetch_add(&fork->next_in_order, 1);
         return piece < fork->end_piece ? piece : -1;
     }
-    for (; *tried < (fork->keeps_to_own ? 1 : fork->queue_count); ++*tried) {
+    for (; *tried < (fork->steals ? fork->queue_count : 1); ++*tried) {
         int piece = take_from(&fork->queues[(thread + *tried) % fork->queue_count], !*tried);
         if (piece >= 0)
             return piece;
@@ -154,10 +160,7 @@ void kapok_await_(void)
         return;
     waited -= kapok_nanoseconds();
     for (int spins = 0; atomic_load_explicit(turn, memory_order_acquire) < running.piece;)
-        if (spins < SPINS_BEFORE_YIELD)
-            spins++;
-        else
-            sched_yield();
+        kapok_relax(&spins);
     waited += kapok_nanoseconds();
 }
 SECOND_NAME(kapok_await_);
@@ -210,17 +213,55 @@ static int64_t run_share(Fork *fork, Arguments *own, int thread)
     return count;
 }
 
-/* A worker that finds no memory leaves its pieces to the others. */
-static void work(Fork *fork, int thread)
+/* All of this comes from the caller's cache, and would else arrive one line after the other. */
+static void fetch_ahead(const Fork *fork, int thread)
 {
-    Floating floating = kapok_floating_adopt(&fork->floating);
+    const Arguments *arguments = fork->arguments;
+
+    __builtin_prefetch(&fork->queues[thread], 1);
+    __builtin_prefetch(fork->job);
+    __builtin_prefetch(fork->pieces);
+    __builtin_prefetch(&fork->floating);
+    __builtin_prefetch((const char *)arguments + CACHE_LINE);
+    for (int i = 0; i < arguments->count; i++) {
+        __builtin_prefetch(&arguments->table[i]);
+        __builtin_prefetch(arguments->addresses[i + 1]);
+    }
+}
+
+/* A worker that finds no memory leaves its pieces to the others. */
+static void help(Fork *fork, int thread)
+{
     Arguments own;
+
+    fetch_ahead(fork, thread);
+    Floating floating = kapok_floating_adopt(&fork->floating);
 
     if (kapok_arguments_make_own(fork->arguments, &own, fork->level, false))
         run_share(fork, &own, thread);
+    else
+        fork->lacks_memory = true;
     int flags = kapok_floating_restore(&floating) & ~fork->floating.flags;
     if (flags)
         atomic_fetch_or(&fork->raised, flags);
+}
+
+static void lead(Fork *fork)
+{
+    int64_t before = waited, ran = run_share(fork, fork->own, 0);
+    int64_t spent = kapok_nanoseconds() - fork->start - (waited - before);
+
+    fork->alone = ran ? spent / ran * (fork->end_piece - fork->first_piece) : 0;
+}
+
+static void take_part(Fork *fork, int thread)
+{
+    if (fork->is_first)
+        kapok_arguments_populate(fork->arguments, fork->job->work, thread, fork->queue_count);
+    if (thread)
+        help(fork, thread);
+    else
+        lead(fork);
 }
 
 static uint32_t start_of_queue(const Fork *fork, int thread)
@@ -231,37 +272,27 @@ static uint32_t start_of_queue(const Fork *fork, int thread)
                       thread * (fork->end_piece - fork->first_piece) / fork->queue_count);
 }
 
-/* Returns an estimate of the time that one thread would have taken. */
-static int64_t run_on_team(Fork *fork, Arguments *own, int threads)
+/* Returns whether any worker came. */
+static bool run_on_team(Fork *fork, Arguments *own, int threads)
 {
-    int64_t count = fork->end_piece - fork->first_piece, alone = 0;
-
-    fork->queue_count = fork->keeps_to_own ? threads : (int)least(threads, count);
+    fork->queue_count =
+        fork->keeps_to_own ? threads : (int)least(threads, fork->end_piece - fork->first_piece);
     for (int i = 0; !fork->in_order && i < fork->queue_count; i++)
         atomic_init(&fork->queues[i].range, start_of_queue(fork, i) | start_of_queue(fork, i + 1)
                                                                           << 16);
     fork->floating = kapok_floating_state();
+    fork->own = own;
     atomic_init(&fork->raised, 0);
-#pragma omp parallel num_threads(threads)
-    {
-        int thread = omp_get_thread_num();
-        if (fork->is_first)
-            kapok_arguments_populate(fork->arguments, fork->job->work, thread,
-                                     omp_get_num_threads());
-        if (thread == 0) {
-            int64_t start = kapok_nanoseconds() - waited;
-            int64_t ran = run_share(fork, own, 0);
-            alone = ran ? (kapok_nanoseconds() - waited - start) / ran * count : 0;
-        } else if (thread < fork->queue_count) {
-            work(fork, thread);
-        }
-    }
-    /* An owner may have been missing from the team, or short of memory. */
-    for (int thread = 1; fork->keeps_to_own && thread < fork->queue_count; thread++)
+    atomic_init(&fork->lacks_memory, false);
+    int came = kapok_crew_run(take_part, fork, fork->queue_count,
+                              fork->keeps_to_own || fork->job->manner & KAPOK_EAGER);
+    for (int thread = 1;
+         (came < fork->queue_count - 1 || fork->lacks_memory) && thread < fork->queue_count;
+         thread++)
         run_share(fork, own, thread);
     if (fork->raised)
         fesetexcept(fork->raised);
-    return alone;
+    return came;
 }
 
 static bool is_nested(void)
@@ -280,29 +311,28 @@ static void run_paced(Fork *fork, Arguments *originals, int threads)
 {
     const KapokJob *job = fork->job;
     Pace *pace = job->manner & KAPOK_EAGER ? NULL : kapok_pace_of(fork->kernel, job->work);
-    int64_t start = kapok_nanoseconds(), alone = 0;
-
-    if (pace && kapok_pace_is_early(job->work)) {
-        run_alone(fork, originals);
-        kapok_pace_note_early(kapok_nanoseconds() - start);
-        return;
-    }
-    bool crowded = pace && kapok_pace_is_crowded(start, job->work);
+    int64_t start = fork->start = kapok_nanoseconds();
+    bool crowded = pace && kapok_pace_is_crowded(start, job->work), helped = false;
     Arguments copies;
-    bool teams = !crowded && kapok_pace_wants_team(pace) &&
-                 kapok_arguments_make_own(fork->arguments, &copies, fork->level, false);
+    bool engaged = !crowded && kapok_pace_wants_team(pace) && kapok_crew_engage(threads);
+    bool teams = engaged && kapok_arguments_make_own(fork->arguments, &copies, fork->level, false);
 
     fork->is_first = teams && kapok_pace_is_new(pace);
+    fork->steals = !fork->keeps_to_own && !kapok_pace_is_brief(pace);
+    fork->alone = 0;
     if (teams)
-        alone = run_on_team(fork, &copies, threads);
+        helped = run_on_team(fork, &copies, threads);
     else
         run_alone(fork, originals);
+    if (engaged)
+        kapok_crew_release();
     if (!pace || crowded)
         return;
     int64_t now = kapok_nanoseconds();
     if (teams)
-        kapok_pace_note_team(now, now - start, alone);
-    kapok_pace_record(pace, job->work, now - start, alone);
+        kapok_pace_note_team(now, now - start, fork->alone);
+    if (!teams || helped || !kapok_pace_excuses(pace, now - start))
+        kapok_pace_record(pace, job->work, now - start, fork->alone);
 }
 
 /* Threads could take the pieces in this order too, and a false directive seldom survives it. */

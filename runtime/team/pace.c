@@ -14,11 +14,13 @@ enum {
     TRIAL_CALLS = 5,
     SHORTEST_STRETCH = 24,
     LONGEST_STRETCH = 3072,
-    STALL = 500000, /* nanoseconds, as are the next two */
+    STALL = 500000,    /* nanoseconds, as are the rest */
+    UNSEEN_COST = 600, /* of a team: the next call must win back the lines that workers read */
+    BRIEF_CALL = 60000,
+    LONGEST_WAKING = 2000000,
     LONGEST_PAUSE = 500000000,
     LONG_CALL = 200000, /* such a call shows by itself that its team gained */
-    COST_OF_FIRST_TEAM = 2000000,
-    WORK_PER_NANOSECOND = 8,
+
 };
 
 typedef struct Timing {
@@ -30,7 +32,11 @@ struct Pace {
     int magnitude;
     bool prefers_alone, on_trial, seen;
     int calls, stretch;
+    int former_stretch; /* if the last trial changed the way; else 0 */
+    unsigned trials_seen;
     Timing usual, trial;
+    int64_t latest;  /* the time of the last call */
+    int64_t unaided; /* time in this stretch for which no worker came */
 };
 
 static _Thread_local Pace *records;
@@ -40,8 +46,9 @@ static _Thread_local struct {
     int64_t until, pause;
 } crowded;
 
-/* Nanoseconds that loops have run alone for want of a first team; negative once it is due. */
-static _Thread_local int64_t forgone;
+/* Neighbouring loops share data, so one that changes its way alone only finds that data in the
+ * wrong cache. They join each other's trials, which are counted here by the way that they leave. */
+static _Thread_local unsigned trials_begun[2];
 
 int64_t kapok_nanoseconds(void)
 {
@@ -82,16 +89,14 @@ bool kapok_pace_wants_team(const Pace *pace)
     return !pace || pace->prefers_alone == pace->on_trial;
 }
 
-bool kapok_pace_is_early(int64_t work)
+bool kapok_pace_is_brief(const Pace *pace)
 {
-    if (forgone + work / WORK_PER_NANOSECOND >= COST_OF_FIRST_TEAM)
-        forgone = -1;
-    return forgone >= 0;
+    return pace && pace->latest && pace->latest < BRIEF_CALL;
 }
 
-void kapok_pace_note_early(int64_t elapsed)
+bool kapok_pace_excuses(Pace *pace, int64_t elapsed)
 {
-    forgone += elapsed;
+    return (pace->unaided += elapsed) < LONGEST_WAKING;
 }
 
 bool kapok_pace_is_crowded(int64_t now, int64_t work)
@@ -116,13 +121,13 @@ static void end_trial(Pace *pace)
     __extension__ typedef __int128 Wide;
     bool trial_won =
         (Wide)pace->trial.elapsed * pace->usual.work * 100 <
-        (Wide)pace->usual.elapsed * pace->trial.work * (pace->prefers_alone ? 100 : 90);
+        (Wide)pace->usual.elapsed * pace->trial.work * (pace->prefers_alone ? 100 : 95);
 
     pace->prefers_alone ^= trial_won;
-    if (trial_won)
-        pace->stretch = SHORTEST_STRETCH;
-    else if (pace->stretch < LONGEST_STRETCH)
-        pace->stretch *= 2;
+    /* A change that is undone at once counts as a trial that was lost. */
+    int stretch = trial_won ? pace->former_stretch : pace->stretch;
+    pace->former_stretch = stretch ? 0 : pace->stretch;
+    pace->stretch = !stretch ? SHORTEST_STRETCH : stretch < LONGEST_STRETCH ? 2 * stretch : stretch;
     pace->usual = pace->trial = (Timing){0};
 }
 
@@ -130,6 +135,7 @@ void kapok_pace_record(Pace *pace, int64_t work, int64_t elapsed, int64_t alone)
 {
     if (!pace)
         return;
+    pace->latest = elapsed;
     if (!pace->on_trial && !pace->prefers_alone && alone > LONG_CALL &&
         alone > elapsed + elapsed / 4)
         return;
@@ -137,13 +143,19 @@ void kapok_pace_record(Pace *pace, int64_t work, int64_t elapsed, int64_t alone)
     Timing *timing = pace->on_trial ? &pace->trial : &pace->usual;
     if (pace->calls++) {
         timing->work += work;
-        timing->elapsed += elapsed;
+        timing->elapsed += elapsed + (kapok_pace_wants_team(pace) ? UNSEEN_COST : 0);
     }
     bool overdue = pace->prefers_alone && elapsed / 10 > LONG_CALL && pace->calls >= TRIAL_CALLS;
-    if (pace->calls < (pace->on_trial ? TRIAL_CALLS : pace->stretch) && !overdue)
+    bool joins = !pace->on_trial && pace->trials_seen != trials_begun[pace->prefers_alone] &&
+                 pace->calls >= pace->stretch / 4;
+    pace->trials_seen = trials_begun[pace->prefers_alone];
+    if (pace->calls < (pace->on_trial ? TRIAL_CALLS : pace->stretch) && !overdue && !joins)
         return;
     if (pace->on_trial)
         end_trial(pace);
+    else
+        trials_begun[pace->prefers_alone] += !joins;
     pace->on_trial = !pace->on_trial;
     pace->calls = 0;
+    pace->unaided = 0;
 }

@@ -11,7 +11,22 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, MOST_THREADS = 256 };
+
+/* crew.c */
+
+typedef struct Fork Fork;
+typedef void Errand(Fork *fork, int thread);
+
+/* Reserves the threads until the release. Fails if another caller has them, or if they cannot
+ * start. */
+bool kapok_crew_engage(int threads);
+void kapok_crew_release(void);
+/* Runs the errand as thread 0, and on each other thread that comes before that has ended; or on
+ * all that there are. Returns how many came. `kapok profile` knows a team by this name. */
+int kapok_crew_run(Errand *errand, Fork *fork, int threads, bool awaits_all);
+/* One turn of a busy wait. */
+void kapok_relax(int *spins);
 
 /* arguments.c */
 
@@ -66,10 +81,11 @@ Pace *kapok_pace_of(KapokKernel *kernel, int64_t work);
 /* True only the first time. */
 bool kapok_pace_is_new(Pace *pace);
 bool kapok_pace_wants_team(const Pace *pace);
-/* Starting the threads can take milliseconds. Whether this loop, with all that have been noted, is
- * still too little to pay for that. */
-bool kapok_pace_is_early(int64_t work);
-void kapok_pace_note_early(int64_t elapsed);
+/* Whether taking over another thread's piece would cost more in moved data than it saves. */
+bool kapok_pace_is_brief(const Pace *pace);
+/* Notes a call to which no worker came. Returns whether they may still be waking, so that it says
+ * nothing about teams. */
+bool kapok_pace_excuses(Pace *pace, int64_t elapsed);
 /* Whether teams have lately lost whole time slices, so that no short loop should form one. */
 bool kapok_pace_is_crowded(int64_t now, int64_t work);
 void kapok_pace_note_team(int64_t now, int64_t elapsed, int64_t alone);

@@ -55,6 +55,8 @@ StringList driver_runtime_libraries(const Driver *driver, bool with_team)
         words_add(arena, &words, "-Wl,-u,kapok_fork_", NULL);
     if (driver->settings.check_assertions)
         words_add(arena, &words, "-Wl,-u,kapok_bank_checking", NULL);
-    words_add(arena, &words, driver_own_path(arena, "lib/libkapok.a"), "-lgomp", "-lm", NULL);
+    /* Idle workers stay in the runtime's code, so a library that holds it must stay loaded. */
+    words_add(arena, &words, driver_own_path(arena, "lib/libkapok.a"), "-lgomp", "-lm",
+              "-Wl,-z,nodelete", NULL);
     return words;
 }

@@ -153,6 +153,7 @@ static void find_lines(const Reading *reading, const Module *module)
         } else if (index >= 0 && index < module->addresses.count) {
             Site *site = &module->addresses.items[index]->site;
             site->forks |= g_str_has_prefix(*line, "kapok_fork_");
+            site->runs_team |= strcmp(*line, "kapok_crew_run") == 0;
             add_spot(reading, site, *++line);
         }
     }

@@ -73,7 +73,7 @@ static bool is_openmp(const Site *site)
 {
     const char *name = last_part(site->module);
 
-    return g_str_has_prefix(name, "libgomp") || g_str_has_prefix(name, "libomp");
+    return site->runs_team || g_str_has_prefix(name, "libgomp") || g_str_has_prefix(name, "libomp");
 }
 
 /* The place on the stack where the team was formed, or -1. */

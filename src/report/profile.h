@@ -15,6 +15,7 @@ typedef struct Site {
     const char *module; /* the path of its program or library */
     bool is_own;        /* that was built for the profile */
     bool forks;         /* it lies in the runtime, past the guard and the tests of a loop */
+    bool runs_team;     /* it lies further in, where a team is at work */
     VEC(Spot) spots;    /* several if it was inlined; the innermost first */
 } Site;
 

@@ -15,6 +15,7 @@ typedef void Parallel(Code *code, void *data, unsigned threads, unsigned flags);
 typedef void ParallelLoop(Code *code, void *data, unsigned threads, long start, long end, long step,
                           long chunk, unsigned flags);
 typedef void Piece(const void *arguments, Code *kernel);
+typedef bool Engage(int threads);
 typedef void Step(void);
 
 #define WRAP(Type, name, symbol)                                      \
@@ -28,6 +29,7 @@ WRAP(Step, atomic_start, "GOMP_atomic_start");
 WRAP(Step, atomic_end, "GOMP_atomic_end");
 WRAP(Step, ordered_start, "GOMP_ordered_start");
 WRAP(Step, ordered_end, "GOMP_ordered_end");
+WRAP(Engage, engage, "kapok_crew_engage");
 WRAP(Piece, piece, "kapok_arguments_call");
 
 void sanitizer_acquire(void *object) __asm__("__tsan_acquire") __attribute__((weak));
@@ -65,7 +67,7 @@ static void release(char *object)
 static void delay(Code *code)
 {
     static unsigned counts[COUNTERS];
-    if (omp_get_num_threads() == 1)
+    if (omp_get_max_threads() == 1)
         return;
     unsigned count = __atomic_fetch_add(&counts[(uintptr_t)code % COUNTERS], 1, __ATOMIC_RELAXED);
     if (count < DELAYS_FOR_EACH)
@@ -82,13 +84,22 @@ static void run_region(void *argument)
 }
 
 /* A program that forks thousands of times mostly runs alone from then on. */
-void wrap_parallel(Code *code, void *data, unsigned threads, unsigned flags)
+static bool is_spared(void)
 {
     static _Thread_local unsigned count;
+    return ++count > REGIONS_IN_FULL && count % REGIONS_FOR_EACH_TEAM;
+}
+
+bool wrap_engage(int threads)
+{
+    return !is_spared() && real_engage(threads);
+}
+
+void wrap_parallel(Code *code, void *data, unsigned threads, unsigned flags)
+{
     Region region = {code, data};
-    bool is_spared = ++count > REGIONS_IN_FULL && count % REGIONS_FOR_EACH_TEAM;
     release(&started);
-    real_parallel(run_region, &region, is_spared ? 1 : threads, flags);
+    real_parallel(run_region, &region, is_spared() ? 1 : threads, flags);
     acquire(&finished);
 }
 

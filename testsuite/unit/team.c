@@ -3,6 +3,8 @@
 
 #include <glib.h>
 #include <omp.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static KapokPieces cut(int64_t manner, KapokLoop loop)
 {
@@ -81,6 +83,57 @@ static void test_pace(void)
     g_assert_cmpint(teams_in(pace, 2000, 3000, 5000), >, 1900);
 }
 
+/* Two loops whose data must move whenever only one of them has a team. */
+static void test_neighbours(void)
+{
+    Pace *paces[] = {kapok_pace_of(test_neighbours, 1000), kapok_pace_of(test_neighbours, 9000)};
+    bool had_team = true;
+    int teams = 0;
+
+    for (int call = 0; call < 4000; call++) {
+        bool team = kapok_pace_wants_team(paces[call % 2]);
+        kapok_pace_record(paces[call % 2], 1000, (team ? 7000 : 5000) + (team != had_team) * 6000,
+                          0);
+        teams += had_team = team;
+    }
+    g_assert_cmpint(teams, <, 400);
+}
+
+static void visit(const KapokPiece *piece, int *visits)
+{
+    for (int64_t i = piece->begin; i < piece->end; i++)
+        visits[i]++;
+}
+
+static void check_crew(int threads, int64_t manner)
+{
+    int marks[64] = {0};
+    KapokJob job = {.manner = manner, .work = 100000000, .arguments = 1};
+    KapokPieces pieces = cut(manner, (KapokLoop){64, 1, KAPOK_MOST_PIECES, 1, 1, 1});
+
+    omp_set_num_threads(threads);
+    kapok_fork_((KapokKernel *)visit, &job, &pieces, &(KapokArgument){0}, marks);
+    g_assert_false(omp_in_parallel());
+    for (int i = 0; i < 64; i++)
+        g_assert_cmpint(marks[i], ==, 1);
+}
+
+/* Each iteration runs once, whether workers come or not, as the team grows, and after a fork. */
+static void test_crew(void)
+{
+    int status;
+
+    for (int call = 0; call < 300; call++)
+        check_crew(2 + call / 100 + call % 2, call % 7 ? 0 : KAPOK_EAGER);
+    pid_t child = fork();
+    if (!child) {
+        check_crew(3, KAPOK_EAGER);
+        _exit(0);
+    }
+    g_assert_cmpint(waitpid(child, &status, 0), ==, child);
+    g_assert_cmpint(status, ==, 0);
+}
+
 static void test_crowding(void)
 {
     int64_t millisecond = 1000000, now = 1000 * millisecond;
@@ -99,6 +152,8 @@ int main(int argc, char **argv)
     g_test_add_func("/team/cuts", test_cuts);
     g_test_add_func("/team/overlap", test_overlap);
     g_test_add_func("/team/pace", test_pace);
+    g_test_add_func("/team/neighbours", test_neighbours);
+    g_test_add_func("/team/crew", test_crew);
     g_test_add_func("/team/crowding", test_crowding);
     return g_test_run();
 }
