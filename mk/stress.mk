@@ -4,7 +4,7 @@ STRESS_FLAGS ?=
 STRESS := $(BUILD)/stress
 JITTERED := GOMP_parallel GOMP_parallel_loop_nonmonotonic_dynamic GOMP_barrier \
             GOMP_atomic_start GOMP_atomic_end GOMP_ordered_start GOMP_ordered_end \
-            kapok_arguments_call
+            kapok_arguments_call kapok_crew_engage
 
 .PHONY: stress stress-tools
 
