@@ -116,14 +116,27 @@ static void walk_computed_goto(Walk *walk, const Stmt *stmt)
                 stmt->jumps.items[i]);
 }
 
+/* Whether control leaves the statement only at its end, or by stopping. */
+static bool is_straight(const Stmt *stmt)
+{
+    static const StmtKind kinds[] = {STMT_ASSIGN, STMT_CALL, STMT_IO,  STMT_STOP,    STMT_FORMAT,
+                                     STMT_IF,     STMT_DO,   STMT_END, STMT_CONTINUE};
+    bool straight = false;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        straight |= stmt->kind == kinds[i];
+    STMT_EACH (inner, stmt->body)
+        straight = straight && is_straight(inner);
+    STMT_EACH (inner, stmt->otherwise)
+        straight = straight && is_straight(inner);
+    return straight && !stmt->jumps.count;
+}
+
 /* Whether the block surely reaches a statement that ends the program. */
 static bool ends_in_stop(Walk *walk, const Stmt *block)
 {
     STMT_EACH (stmt, block) {
-        bool straight = stmt->kind == STMT_ASSIGN || stmt->kind == STMT_CALL ||
-                        stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
-                        stmt->kind == STMT_FORMAT;
-        if (!straight || stmt->jumps.count || (stmt->label && stmt->kind != STMT_FORMAT))
+        if (!is_straight(stmt) || (stmt->label && stmt->kind != STMT_FORMAT))
             return false;
         if (stmt_always_stops(walk->analysis, stmt))
             return true;
