@@ -1,6 +1,7 @@
 #include "check/silence.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 bool rule_matches(const Rule *rule, const char *pattern)
 {
@@ -19,12 +20,14 @@ static const GPtrArray *lines_of(GHashTable *cache, const char *path)
 {
     GPtrArray *lines = g_hash_table_lookup(cache, path);
     g_autofree char *text = NULL;
+    struct stat status;
 
     if (lines)
         return lines;
     lines = g_ptr_array_new_with_free_func(g_free);
     g_hash_table_insert(cache, (char *)path, lines);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > SOURCE_MAX_BYTES ||
+        !g_file_get_contents(path, &text, NULL, NULL))
         return lines;
     for (const char *at = text; *at; at += *at == '\n') {
         size_t length = strcspn(at, "\r\n");

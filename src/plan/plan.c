@@ -352,13 +352,26 @@ static void add_suggestion(const Planning *planning, LoopPlan *plan)
         plan->suggestion = (Suggestion){.hindrance = then.reason};
 }
 
+/* A line or plane that is filled and then read, on the way to a larger result, is work space: the
+ * test that it is filled far enough will pass. */
+static bool vouches_for_scratch(const Outline *outline, const Test *test)
+{
+    if (!test->for_private || outline_parameter(outline, test->object)->variable->first_value)
+        return false;
+    VEC_EACH (parameter, outline->parameters)
+        if (parameter->variable->category == CLASS_SHARED &&
+            parameter->object->leaf->rank > test->object->leaf->rank)
+            return true;
+    return false;
+}
+
 /* Whether the original loop may well run in earnest, so that the loops in it deserve guards. */
 static bool may_fall_back(const Outline *outline)
 {
     if (outline_is_rehearsed(outline) || (outline->facts && outline->facts->turn))
         return true;
     VEC_EACH (test, outline->tests)
-        if (!test->is_routine)
+        if (!test->is_routine && !vouches_for_scratch(outline, test))
             return !outline->options->annotate_only;
     return false;
 }
