@@ -250,6 +250,96 @@ static void hand_temporary(Writer *task, const Holder *holder)
     hand_array(task, holder->name, NULL);
 }
 
+/* Panels */
+
+static void copy_panel(Writer *writer, bool loads)
+{
+    Arena *arena = writer->arena;
+    const Panel *panel = writer->panel;
+    const char *row = writer_integer(writer, "kapok_k");
+    const char *lane = arena_printf(arena, "%s + %s", linear_text(arena, &panel->origin, NULL),
+                                    writer_integer(writer, "kapok_i"));
+    const char *copy = arena_printf(arena, "%s(kapok_i, kapok_k)", writer->panel_name);
+    const char *element = arena_printf(arena, "%s(%s, %s)", writer_datum(writer, panel->datum),
+                                       panel->across ? row : lane, panel->across ? lane : row);
+
+    lines_open(writer->lines, "do kapok_k = %s, %s", linear_text(arena, &panel->ends[0], NULL),
+               linear_text(arena, &panel->ends[1], NULL));
+    lines_open(writer->lines, "do kapok_i = 0, %d", panel->lanes - 1);
+    lines_add(writer->lines, "%s = %s", loads ? copy : element, loads ? element : copy);
+    lines_close(writer->lines, "end do");
+    lines_close(writer->lines, "end do");
+}
+
+static void write_on_panel(Writer *writer, const Step *scan)
+{
+    Arena *arena = writer->arena;
+    const Panel *panel = writer->panel = scan->panel;
+    const char *type = scribe_type(&writer->scribe, panel->datum->type);
+    const char *name = writer->panel_name = arena_printf(arena, "kapok_t%d", ++*writer->serial);
+    const char *first = linear_text(arena, &panel->ends[0], NULL),
+               *last = linear_text(arena, &panel->ends[1], NULL);
+    const char *lanes = arena_printf(arena, "0:%d", panel->lanes - 1);
+    const char *lower = declared_bound(writer, first);
+
+    writer_variable(writer, type, name,
+                    arena_printf(arena, "%s, %s:%s", lanes, lower, declared_bound(writer, last)));
+    if (panel->held)
+        writer_variable(writer, type, arena_printf(arena, "%s_held", name), lanes);
+    hand_array(writer, name,
+               arena_printf(arena, "%d_8*max(%s - (%s) + 1, 1_8)",
+                            panel->lanes * (int)panel->datum->type->size, last, first));
+    copy_panel(writer, true);
+    write_code(writer, &scan->code);
+    if (panel->is_written)
+        copy_panel(writer, false);
+    writer->panel = NULL;
+}
+
+/* Reductions: each piece has a result of its own, and the director takes them in order. */
+
+static const char *results_name(Writer *writer, const Datum *datum)
+{
+    return writer_variable(writer, scribe_type(&writer->scribe, datum->type),
+                           arena_printf(writer->arena, "kapok_results%d", datum->id),
+                           arena_printf(writer->arena, "0:%d", KAPOK_MOST_PIECES - 1));
+}
+
+static bool is_reduced_in(const Datum *datum, const Step *step)
+{
+    return datum->reduction && datum->users & step->actions;
+}
+
+static void begin_reduction(Writer *task, const Datum *datum)
+{
+    const char *name = writer_variable(task, scribe_type(&task->scribe, datum->type),
+                                       arena_printf(task->arena, "kapok_own%d", datum->id), "");
+
+    lines_add(task->lines, "%s = %s", name,
+              datum->reduction == REDUCE_SUM ? "0" : writer_datum(task, datum));
+    hand_array(task, results_name(task, datum), NULL);
+    task->holders[datum->id] = (Holder){.name = name};
+}
+
+static void merge_reduction(Writer *writer, const Datum *datum)
+{
+    static const char *const forms[] = {
+        [REDUCE_IF_GT] = ">",  [REDUCE_IF_GE] = ">=", [REDUCE_IF_LT] = "<",
+        [REDUCE_IF_LE] = "<=", [REDUCE_MAX] = "max",  [REDUCE_MIN] = "min"};
+    const char *name = writer_datum(writer, datum), *form = forms[datum->reduction];
+    const char *result = arena_printf(writer->arena, "%s(kapok_task)", results_name(writer, datum));
+
+    lines_open(writer->lines, "do %s = 0, kapok_pieces(-1) - 1",
+               writer_integer(writer, "kapok_task"));
+    if (datum->reduction == REDUCE_SUM)
+        lines_add(writer->lines, "%s = %s + %s", name, name, result);
+    else if (datum->reduction >= REDUCE_IF_GT)
+        lines_add(writer->lines, "if (%s %s %s) %s = %s", result, form, name, name, result);
+    else
+        lines_add(writer->lines, "%s = %s(%s, %s)", name, form, name, result);
+    lines_close(writer->lines, "end do");
+}
+
 /* Tasks */
 
 static void hand_over(const Writer *director, Writer *task, const Step *step)
@@ -267,6 +357,8 @@ static void hand_over(const Writer *director, Writer *task, const Step *step)
     VEC_EACH (datum, task->nest->data)
         if (director->holders[(*datum)->id].name && (*datum)->users & step->actions)
             hand_temporary(task, &director->holders[(*datum)->id]);
+        else if (is_reduced_in(*datum, step))
+            begin_reduction(task, *datum);
 }
 
 static const char *joined(Arena *arena, const StringList *items)
@@ -295,6 +387,10 @@ static Handover write_task_kernel(const Writer *director, const Step *step, cons
         select_window(&task, &step->across, "kapok_wave - kapok_start - kapok_task");
     write_step(&task, step->children.items[0]);
     lines_close(task.lines, "end do");
+    VEC_EACH (datum, task.nest->data)
+        if (is_reduced_in(*datum, step))
+            lines_add(task.lines, "%s(kapok_piece(3)) = %s", results_name(&task, *datum),
+                      writer_datum(&task, *datum));
     writer_end(&task, name,
                comma_joined(task.arena, dummies, joined(task.arena, &handover.arrays)));
     return handover;
@@ -363,6 +459,9 @@ static void write_fork(Writer *writer, const Step *step, const char *count, cons
     lines_add(writer->lines, "kapok_run => %s", generator_runtime_name(generator, "fork"));
     lines_add(writer->lines, "call kapok_run(%s, kapok_job, kapok_pieces, kapok_table, %s)", kernel,
               actuals);
+    VEC_EACH (datum, writer->nest->data)
+        if (is_reduced_in(*datum, step))
+            merge_reduction(writer, *datum);
 }
 
 static void write_waves(Writer *writer, const Step *step)
@@ -386,7 +485,10 @@ static void write_inside(Writer *writer, const Step *step)
 {
     switch (step->kind) {
     case STEP_SCAN:
-        write_code(writer, &step->code);
+        if (step->panel)
+            write_on_panel(writer, step);
+        else
+            write_code(writer, &step->code);
         break;
     case STEP_PRODUCT:
         if (step->product->gemm)
@@ -399,7 +501,9 @@ static void write_inside(Writer *writer, const Step *step)
             write_step(writer, *child);
         break;
     case STEP_CHOICE:
-        lines_open(writer->lines, "if (%s) then", step->condition);
+        if (step->test)
+            write_test(writer, step->condition, step->test);
+        lines_open(writer->lines, "if (%s) then", step->test ? "kapok_packs" : step->condition);
         write_step(writer, step->children.items[0]);
         lines_divide(writer->lines, "else");
         write_step(writer, step->children.items[1]);

@@ -46,6 +46,9 @@ struct Writer {
     const char *(*substitute)(Writer *writer, const Expr *expr);
     const Product *product;
     int row, column;
+    const Panel *panel; /* that is in use, */
+    const char *panel_name;
+    bool holds;         /* and whether its held element is in registers */
     bool checks_guards; /* in place of each action, note whether its guards hold */
 };
 
@@ -73,6 +76,8 @@ const char *writer_datum(const Writer *writer, const Datum *datum);
 const char *writer_expr(Writer *writer, const Action *action, const char *const *indices,
                         const Expr *expr);
 void write_code(Writer *writer, const CodeList *list);
+/* Sets kapok_packs to whether the condition holds, and each guard that the scan, if any, visits. */
+void write_test(Writer *writer, const char *condition, const Step *scan);
 
 /* schedule_product.c */
 

@@ -15,6 +15,18 @@ const char *writer_datum(const Writer *writer, const Datum *datum)
     return name ? name : scribe_original(&writer->scribe, datum->object);
 }
 
+static const char *panel_text(const Writer *writer, const Mention *mention, bool is_held)
+{
+    const Panel *panel = writer->panel;
+    Linear lane = linear_add(mention->subscripts[panel->across], -1, panel->origin);
+
+    if (is_held)
+        return arena_printf(writer->arena, "%s_held(%s)", writer->panel_name,
+                            linear_of(writer, &lane));
+    return arena_printf(writer->arena, "%s(%s, %s)", writer->panel_name, linear_of(writer, &lane),
+                        linear_of(writer, &mention->subscripts[!panel->across]));
+}
+
 static const char *datum_text(Writer *writer, const Mention *mention)
 {
     Arena *arena = writer->arena;
@@ -23,7 +35,10 @@ static const char *datum_text(Writer *writer, const Mention *mention)
     const char *name = writer_datum(writer, datum);
     const char *subscripts = "";
 
-    for (int i = 0; holder && i < holder->placement->expansions.count; i++) {
+    if (writer->panel && writer->panel->datum == datum)
+        return panel_text(writer, mention,
+                          writer->holds && mention_same_element(mention, writer->panel->held));
+    for (int i = 0; holder && holder->placement && i < holder->placement->expansions.count; i++) {
         const Expansion *expansion = &holder->placement->expansions.items[i];
         const char *index = writer->indices[expansion->level];
         subscripts = comma_joined(
@@ -208,8 +223,17 @@ static void write_hint(Writer *writer, LoopHint hint)
         lines_directive(writer->lines, "gcc$", "ivdep");
         lines_directive(writer->lines, "gcc$", "vector");
     } else if (hint != HINT_NONE && optimizes) {
-        lines_directive(writer->lines, "gcc$", hint == HINT_UNROLL ? "unroll 16" : "novector");
+        lines_directive(writer->lines, "gcc$", hint == HINT_UNROLL ? "unroll 32" : "novector");
     }
+}
+
+static void open_loop(Writer *writer, const Code *loop)
+{
+    write_hint(writer, loop->hint);
+    lines_open(writer->lines, "do %s = %s",
+               writer_integer(writer, code_time_name(writer->arena, loop->time)),
+               comma_joined(writer->arena, comma_joined(writer->arena, loop->first, loop->last),
+                            strcmp(loop->stride, "1_8") != 0 ? loop->stride : ""));
 }
 
 /* Guards that an innermost loop cannot change are tested before it, if it runs at all. */
@@ -223,11 +247,7 @@ static void write_loop(Writer *writer, const Code *loop)
         lines_open(writer->lines, "if (%s <= %s) then", loop->first, loop->last);
         open_guards(writer, loop->body.items[0], 0, settled);
     }
-    write_hint(writer, loop->hint);
-    lines_open(writer->lines, "do %s = %s",
-               writer_integer(writer, code_time_name(writer->arena, loop->time)),
-               comma_joined(writer->arena, comma_joined(writer->arena, loop->first, loop->last),
-                            strcmp(loop->stride, "1_8") != 0 ? loop->stride : ""));
+    open_loop(writer, loop);
     for (int i = 0; settled && i < loop->body.count; i++)
         write_instance(writer, loop->body.items[i], settled);
     if (!settled)
@@ -236,12 +256,55 @@ static void write_loop(Writer *writer, const Code *loop)
     close_ifs(writer, settled + (settled > 0));
 }
 
+/* If the loop is the sum of a panel's held element, round one loop over all its lanes: an instance
+ * that writes the element. Else NULL. */
+static const Code *holding_instance(const Writer *writer, const Code *loop)
+{
+    const Mention *held = writer->panel ? writer->panel->held : NULL;
+    const Code *lanes = held && loop->body.count == 1 ? loop->body.items[0] : NULL;
+    const Code *found = NULL;
+
+    if (!lanes || lanes->kind != CODE_LOOP || lanes->hint != HINT_UNROLL)
+        return NULL;
+    VEC_EACH (code, lanes->body) {
+        if ((*code)->kind != CODE_ACTION)
+            return NULL;
+        found = action_target((*code)->action) == held ? *code : found;
+    }
+    for (int level = 0; found && level < found->action->depth; level++)
+        if (mention_levels(held) >> level & 1 && found->times[level] >> loop->time & 1)
+            return NULL;
+    return found;
+}
+
+static void move_held(Writer *writer, const Code *lanes, const Code *instance, bool loads)
+{
+    writer->indices = instance->indices;
+    open_loop(writer, lanes);
+    lines_add(writer->lines, "%s = %s", panel_text(writer, writer->panel->held, loads),
+              panel_text(writer, writer->panel->held, !loads));
+    lines_close(writer->lines, "end do");
+}
+
+static void write_holding_loop(Writer *writer, const Code *loop, const Code *instance)
+{
+    lines_open(writer->lines, "if (%s <= %s) then", loop->first, loop->last);
+    move_held(writer, loop->body.items[0], instance, true);
+    writer->holds = true;
+    write_loop(writer, loop);
+    writer->holds = false;
+    move_held(writer, loop->body.items[0], instance, false);
+    close_ifs(writer, 1);
+}
+
 void write_code(Writer *writer, const CodeList *list)
 {
     VEC_EACH (item, *list) {
         const Code *code = *item;
         if (code->kind == CODE_ACTION) {
             write_instance(writer, code, 0);
+        } else if (code->kind == CODE_LOOP && holding_instance(writer, code)) {
+            write_holding_loop(writer, code, holding_instance(writer, code));
         } else if (code->kind == CODE_LOOP) {
             write_loop(writer, code);
         } else {
@@ -253,4 +316,14 @@ void write_code(Writer *writer, const CodeList *list)
             close_ifs(writer, 1);
         }
     }
+}
+
+void write_test(Writer *writer, const char *condition, const Step *scan)
+{
+    lines_add(writer->lines, "%s = %s", writer_variable(writer, "logical", "kapok_packs", ""),
+              condition);
+    writer->checks_guards = true;
+    if (scan)
+        write_code(writer, &scan->code);
+    writer->checks_guards = false;
 }

@@ -433,7 +433,7 @@ static void call_tile_routine(Writer *writer, const Product *product)
     const char *name = write_tile_routine(writer, product),
                *height = height_in_place(writer, product);
     const char *call = arena_printf(
-                   arena, "call %s(kapok_k1 - kapok_k0 + 1, kapok_stride, kapok_height", name),
+                   arena, "call %s(kapok_k1 - kapok_k0 + 1, (kapok_stride), (kapok_height)", name),
                *tiles = "";
     const Operand *first = product->accumulators.items;
 
@@ -577,13 +577,7 @@ void write_product(Writer *writer, const Step *step)
 
     open_strips(writer, &product->blocks[SIDE_COLUMN]);
     open_strips(writer, &product->blocks[SIDE_SUM]);
-    lines_add(writer->lines, "%s = %s", writer_variable(writer, "logical", "kapok_packs", ""),
-              product->pays);
-    if (step->children.count > PRODUCT_GUARDS) {
-        writer->checks_guards = true;
-        write_code(writer, &step->children.items[PRODUCT_GUARDS]->code);
-        writer->checks_guards = false;
-    }
+    write_test(writer, product->pays, step->test);
     lines_open(writer->lines, "if (kapok_packs) then");
     write_packed_block(writer, step);
     lines_divide(writer->lines, "else");

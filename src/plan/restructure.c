@@ -7,15 +7,17 @@
 /* At most so many arrays are handed to a kernel besides the user's variables. */
 static int count_arrays(const Step *step)
 {
-    int count = 1 + step->placements.count + (step->product ? step->product->packs.count : 0);
+    int count = 1 + (step->panel != NULL) + step->placements.count +
+                (step->product ? step->product->packs.count : 0);
 
     VEC_EACH (child, step->children)
         count += count_arrays(*child) - 1;
     return count;
 }
 
-static const Variable *classify(const Trace *trace)
+static const Variable *classify(const Nest *nest)
 {
+    const Trace *trace = nest->trace;
     Variable *variables = ARENA_ARRAY(trace->arena, Variable, trace->objects.count);
 
     VEC_EACH (object, trace->objects)
@@ -23,7 +25,19 @@ static const Variable *classify(const Trace *trace)
                                               .category = !(*object)->written     ? CLASS_READ_ONLY
                                                           : (*object)->leaf->rank ? CLASS_SHARED
                                                                                   : CLASS_PRIVATE};
+    VEC_EACH (datum, nest->data)
+        if ((*datum)->reduction)
+            variables[(*datum)->object->id].category = CLASS_SHARED;
     return variables;
+}
+
+static bool is_large_enough(const Outline *outline)
+{
+    const Trace *trace = outline->trace;
+
+    return outline->work->count
+               ? cost_at_most(trace, trace->loops.items[0]) >= (double)outline->min_work
+               : outline->work->constant >= outline->min_work;
 }
 
 static bool is_fixed(const Value *end)
@@ -33,6 +47,8 @@ static bool is_fixed(const Value *end)
 
 static bool has_all_it_needs(Outline *outline, const Nest *nest)
 {
+    int arguments = outline->parameters.count + count_arrays(outline->schedule->root);
+
     VEC_EACH (value, nest->given)
         if (!outline_provide(outline, *value))
             return false;
@@ -46,12 +62,13 @@ static bool has_all_it_needs(Outline *outline, const Nest *nest)
     VEC_EACH (test, outline->tests)
         if (test->kind != TEST_ONCE)
             return false;
-    return outline->parameters.count + outline->inputs.count +
-               count_arrays(outline->schedule->root) <
-           KAPOK_MOST_ARGUMENTS;
+    VEC_EACH (datum, nest->data)
+        arguments += (*datum)->reduction != REDUCE_NONE;
+    return arguments + outline->inputs.count < KAPOK_MOST_ARGUMENTS;
 }
 
-static Outline *outline_for(const Schedule *schedule, const PlanOptions *options)
+static Outline *outline_for(const Schedule *schedule, const Stmt *first, const Stmt *last,
+                            const PlanOptions *options)
 {
     Trace *trace = schedule->nest->trace;
     TestList tests = {0};
@@ -60,11 +77,25 @@ static Outline *outline_for(const Schedule *schedule, const PlanOptions *options
     VEC_EACH (object, trace->objects)
         if ((*object)->written && bounds_add_tests(trace, *object, &tests))
             return NULL;
-    Outline *outline = outline_new(trace, classify(trace), &tests, options, &refusal);
+    Outline *outline = outline_new(trace, classify(schedule->nest), &tests, options, &refusal);
     if (!outline)
         return NULL;
+    outline->first = first;
+    outline->last = last;
     outline->schedule = schedule;
-    return has_all_it_needs(outline, schedule->nest) ? outline : NULL;
+    if (options->min_work == MIN_WORK_DEFAULT)
+        outline->min_work *= schedule->reluctance;
+    return has_all_it_needs(outline, schedule->nest) && is_large_enough(outline) ? outline : NULL;
+}
+
+static Outline *outline_or_discard(const Schedule *schedule, const Stmt *first, const Stmt *last,
+                                   const PlanOptions *options)
+{
+    Outline *outline = schedule ? outline_for(schedule, first, last, options) : NULL;
+
+    if (schedule && !outline)
+        trace_discard(schedule->nest->trace);
+    return outline;
 }
 
 Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options)
@@ -77,10 +108,28 @@ Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options
         return NULL;
     const Schedule *schedule = schedule_loop(
         facts, (ScheduleOptions){threshold == 0, options->calls_blas && options->roundoff});
-    Outline *outline = schedule ? outline_for(schedule, options) : NULL;
-    if (schedule && !outline)
-        trace_discard(schedule->nest->trace);
-    return outline;
+    return outline_or_discard(schedule, facts->trace->request.first, facts->trace->request.last, options);
+}
+
+bool outline_may_fuse(const Outline *outline)
+{
+    const LoopFacts *facts = outline ? outline->facts : NULL;
+
+    return facts && !outline->run && !outline->owners && !outline->options->annotate_only &&
+           !outline->first->label && facts->loop->children.count && !facts->advice.parallel &&
+           !facts->advice.claims.count;
+}
+
+Outline *outline_fused(const Outline *first, const Outline *last)
+{
+    const PlanOptions *options = first->options;
+
+    if (site_obstacle(first->unit, first->first, last->last, options))
+        return NULL;
+    return outline_or_discard(
+        schedule_neighbours(first->trace->analysis, first->unit, first->first, last->last,
+                            (ScheduleOptions){.exhaustive = cost_threshold(options) == 0}),
+        first->first, last->last, options);
 }
 
 static void describe_nest(const Schedule *schedule, Arena *arena, LoopPlan *plan)

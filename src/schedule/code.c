@@ -159,11 +159,12 @@ static void convert_user(Converter *converter, __isl_keep isl_ast_node *node, Co
 static void convert_node(Converter *converter, __isl_take isl_ast_node *node, CodeList *list,
                          Content *content);
 
-static LoopHint hint_for(const Code *loop, const Content *content)
+static LoopHint hint_for(const Step *scan, const Code *loop, const Content *content)
 {
     char *end;
     long last = strtol(loop->last, &end, 10);
-    bool is_short = !strcmp(loop->first, "0_8") && !strcmp(end, "_8") && last < MOST_UNROLLED;
+    bool is_short = !strcmp(loop->first, "0_8") && !strcmp(end, "_8") &&
+                    last < (scan->panel ? scan->panel->lanes : MOST_UNROLLED);
 
     if (content->has_loops)
         return content->has_lanes ? HINT_SCALAR : HINT_NONE;
@@ -191,7 +192,7 @@ static void convert_for(Converter *converter, __isl_keep isl_ast_node *node, Cod
         time_of(convert_expr(converter, isl_ast_expr_op_get_arg(condition, 0))) != loop->time;
     isl_ast_expr_free(condition);
     convert_node(converter, isl_ast_node_for_get_body(node), &loop->body, &content);
-    loop->hint = hint_for(loop, &content);
+    loop->hint = hint_for(converter->scan, loop, &content);
     outer->has_loops = true;
     outer->has_lanes |= loop->hint == HINT_VECTOR || loop->hint == HINT_UNROLL;
 }

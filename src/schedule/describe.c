@@ -7,14 +7,11 @@ StringList schedule_tags(Arena *arena, const Schedule *schedule)
         Change change;
         const char *tag;
     } words[] = {
-        {CHANGE_DISTRIBUTED, "distribution"},
-        {CHANGE_SPLIT, "index-split"},
-        {CHANGE_INTERCHANGED, "interchange"},
-        {CHANGE_LANES, "vector-lanes"},
-        {CHANGE_BLOCKED, "blocking"},
-        {CHANGE_REGISTERS, "register-blocks"},
-        {CHANGE_TILED, "time-tiles"},
-        {CHANGE_SKEWED, "skewed-lanes"},
+        {CHANGE_FUSED, "fusion"},       {CHANGE_DISTRIBUTED, "distribution"},
+        {CHANGE_SPLIT, "index-split"},  {CHANGE_INTERCHANGED, "interchange"},
+        {CHANGE_LANES, "vector-lanes"}, {CHANGE_PANELS, "panels"},
+        {CHANGE_BLOCKED, "blocking"},   {CHANGE_REGISTERS, "register-blocks"},
+        {CHANGE_TILED, "time-tiles"},   {CHANGE_SKEWED, "skewed-lanes"},
         {CHANGE_BLAS, "blas"},
     };
     StringList tags = {0};
@@ -154,7 +151,11 @@ const char *schedule_step_text(Arena *arena, const Nest *nest, const Step *step)
 
     switch (step->kind) {
     case STEP_SCAN:
-        return arena_printf(arena, "%s: loops%s", lines, scan_order(arena, step, action));
+        return arena_printf(arena, "%s: loops%s%s", lines, scan_order(arena, step, action),
+                            step->panel
+                                ? arena_printf(arena, ", on a panel of %s",
+                                               object_name(arena, step->panel->datum->object))
+                                : "");
     case STEP_PRODUCT:
         return arena_printf(arena, "%s: %s", lines, product_text(arena, step->product, action));
     case STEP_SEQUENCE:

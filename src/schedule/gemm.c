@@ -52,6 +52,8 @@ static bool take_factors(Finder *finder, const Expr *factor)
     const Expr *expr = without_parentheses(factor);
     const Mention *mention = action_mention(finder->action, expr);
 
+    if (mention && mention->replacement)
+        return take_factors(finder, mention->replacement);
     if (expr->kind == EXPR_BINARY && expr->op == OP_MULTIPLY)
         return take_factors(finder, expr->args.items[0]) &&
                take_factors(finder, expr->args.items[1]);
@@ -59,7 +61,7 @@ static bool take_factors(Finder *finder, const Expr *factor)
         return take_matrix(finder, mention, SIDE_ROW, SIDE_ROW, SIDE_SUM) ||
                take_matrix(finder, mention, SIDE_COLUMN, SIDE_SUM, SIDE_COLUMN);
     VEC_PUSH(finder->arena, &finder->gemm->factors, expr);
-    return (mention ? !mention->replacement : expr->kind <= EXPR_REAL || expr->kind == EXPR_NAME) &&
+    return (mention || expr->kind <= EXPR_REAL || expr->kind == EXPR_NAME) &&
            (expr->type->base == TYPE_INTEGER ||
             (expr->type->base == TYPE_REAL &&
              expr->type->kind <= finder->action->stmt->target->type->kind));

@@ -32,21 +32,28 @@ static bool has_short_loop(const Action *action)
            loop->high->constant - loop->low->constant < SHORT_LOOP;
 }
 
+bool lanes_is_strided(const Action *action)
+{
+    VEC_EACH (mention, action->mentions)
+        if (stride_along(mention, action->depth - 1) == STRIDE_LONG)
+            return true;
+    return false;
+}
+
 bool lanes_might_help(const Action *action)
 {
     const Mention *target = action_target(action);
     unsigned all = (1U << action->depth) - 1;
 
-    if (action->depth < 2 || !action->cost)
+    if (action->depth < 2 || !action->cost || target->datum->reduction)
         return false;
     if (target->datum->scope ? target->datum->scope->depth < action->depth
                              : mention_levels(target) != all)
         return true;
     VEC_EACH (mention, action->mentions)
-        if (stride_along(mention, action->depth - 1) == STRIDE_LONG ||
-            (mention->datum == target->datum && !mention_same_element(mention, target)))
+        if (mention->datum == target->datum && !mention_same_element(mention, target))
             return true;
-    return false;
+    return lanes_is_strided(action);
 }
 
 bool lanes_is_recurrent(const Part *part, const Action *action)
@@ -89,7 +96,7 @@ static void estimate_action(const Part *part, const Action *action, int level, E
 }
 
 /* Lanes would have to test a guard that differs between them in every inner iteration. */
-static bool guards_allow(const Part *part, const Axis *axis)
+bool lanes_are_allowed(const Part *part, const Axis *axis)
 {
     ACTION_EACH (action, part->nest, part->actions)
         VEC_EACH (guard, action->guards)
@@ -109,7 +116,7 @@ static Estimate estimate_axis(const Part *part, const Axis *axis)
 }
 
 /* No dependence moves along the axis, so its loop may go anywhere. Each run gets a lane loop. */
-static Step *scan_lanes(const Part *part, const Axis *axis, int window)
+Step *lanes_scan(const Part *part, const Axis *axis, int window)
 {
     Arena *arena = part->scheduler->arena;
     Step *step = step_new(part, STEP_SCAN);
@@ -128,18 +135,26 @@ static Step *scan_lanes(const Part *part, const Axis *axis, int window)
     return step;
 }
 
-/* A constant number of lanes lets the compiler keep them in registers. */
-static Step *scan_narrow(const Part *part, const Axis *axis, int window)
+Part *lanes_fill(const Part *part, int window, int lanes, const char **condition)
 {
     Arena *arena = part->scheduler->arena;
     Linear low = linear_window_low(window), high = linear_window_high(window);
-    Linear spare = linear_at_most(low, NARROW - 1, high);
+    Linear spare = linear_at_most(low, lanes - 1, high);
     Part *full = part_copy(part);
 
     VEC_PUSH(arena, &full->context, spare);
-    VEC_PUSH(arena, &full->context, linear_at_most(high, 1 - NARROW, low));
-    return step_choice(part, arena_printf(arena, "%s.eq.0", linear_text(arena, &spare, NULL)),
-                       scan_lanes(full, axis, window), scan_in_order(part));
+    VEC_PUSH(arena, &full->context, linear_at_most(high, 1 - lanes, low));
+    *condition = arena_printf(arena, "%s.eq.0", linear_text(arena, &spare, NULL));
+    return full;
+}
+
+/* A constant number of lanes lets the compiler keep them in registers. */
+static Step *scan_narrow(const Part *part, const Axis *axis, int window)
+{
+    const char *is_full;
+    Part *full = lanes_fill(part, window, NARROW, &is_full);
+
+    return step_choice(part, is_full, lanes_scan(full, axis, window), scan_in_order(part));
 }
 
 /* A vector loop of a few iterations costs more than it saves. */
@@ -150,24 +165,16 @@ static Step *scan_wide(const Part *part, const Axis *axis, int window)
                    linear_parameter_name(arena, 2 * window + 1)};
 
     return step_choice(part, range_reaches(arena, lanes, FEWEST_LANES),
-                       scan_lanes(part, axis, window), scan_in_order(part));
-}
-
-static bool has_scratch_arrays(const Part *part)
-{
-    VEC_EACH (datum, part->nest->data)
-        if ((*datum)->scope && (*datum)->rank && (*datum)->users & part->actions)
-            return true;
-    return false;
+                       lanes_scan(part, axis, window), scan_in_order(part));
 }
 
 static Step *serial_lanes(const Part *part, const Axis *axis, bool narrow)
 {
-    int most =
-        narrow
-            ? NARROW
-            : scheduler_size(part->scheduler,
-                             has_scratch_arrays(part) ? 32 : part->scheduler->first_cache / 32, 5);
+    int most = narrow
+                   ? NARROW
+                   : scheduler_size(
+                         part->scheduler,
+                         part_has_scratch_arrays(part) ? 32 : part->scheduler->first_cache / 32, 5);
     Part *inner;
     Step *step = step_along(part, STEP_STRIPS, axis, (Width){most, most, 1, 0}, &inner);
 
@@ -185,9 +192,10 @@ static Step *make_lanes(const Part *part, const Axis *axis, bool narrow)
         return serial_lanes(part, axis, narrow);
     Part *inner;
     Width width =
-        narrow ? (Width){NARROW, WIDTH_UNLIMITED, MOST_TASKS, 2 * NARROW}
-               : (Width){scheduler_size(part->scheduler, 8, 7), WIDTH_UNLIMITED, MOST_TASKS,
-                         scheduler_size(part->scheduler, has_scratch_arrays(part) ? 32 : 512, 7)};
+        narrow
+            ? (Width){NARROW, WIDTH_UNLIMITED, MOST_TASKS, 2 * NARROW}
+            : (Width){scheduler_size(part->scheduler, 8, 7), WIDTH_UNLIMITED, MOST_TASKS,
+                      scheduler_size(part->scheduler, part_has_scratch_arrays(part) ? 32 : 512, 7)};
     Axis outer = part_outer_axis(part);
     bool shares_outer =
         axis->levels[part_deepest(part)->id] > part->fixed && part_is_parallel(part, &outer);
@@ -208,7 +216,7 @@ Step *lanes_improve(const Part *part)
     Axis chosen, axis;
 
     for (int level = deepest->depth - 2; level >= part->fixed; level--) {
-        if (!part_find_axis(part, deepest, level, &axis) || !guards_allow(part, &axis))
+        if (!part_find_axis(part, deepest, level, &axis) || !lanes_are_allowed(part, &axis))
             continue;
         Estimate estimate = estimate_axis(part, &axis);
         if (4 * estimate.after < 3 * estimate.before &&

@@ -4,13 +4,13 @@
 #include "arrays/make.h"
 #include "program/intrinsic.h"
 
-enum { DIVISION_COST = 4, DEEPEST_CALL = 3, MOST_STATEMENTS = 200 };
+enum { DIVISION_COST = 4, DEEPEST_CALL = 3 };
 
 /* Where the statements being read stand. */
 typedef struct Setting {
     const Call *call;
     const Loop *loop;
-    LinearList bounds;
+    LinearList bounds, holes;
     GuardList guards;
     MentionList guard_mentions;
 } Setting;
@@ -180,11 +180,6 @@ static bool mention_element(Builder *builder, Action *action, Mention mention, c
     return add_mention(builder, action, mention);
 }
 
-static bool may_change(const Mention *mention)
-{
-    return mention->datum && (!mention->datum->object || mention->datum->object->written);
-}
-
 static const Expr *actual_of(const Call *call, const Symbol *dummy)
 {
     const SymbolList *dummies = &call->callee->scope->dummies;
@@ -205,7 +200,7 @@ static bool mention_actual(Builder *builder, Action *action, Mention mention, co
         !read_expr(builder, action, mention.replacement, call->caller))
         return false;
     for (int i = first; i < action->mentions.count; i++)
-        if (may_change(&action->mentions.items[i]))
+        if (mention_may_change(&action->mentions.items[i]))
             return false;
     VEC_PUSH(builder->arena, &action->mentions, mention);
     return true;
@@ -238,6 +233,9 @@ static bool mention_designator(Builder *builder, Action *action, const Expr *exp
  */
 static bool note_operation(Action *action, const Expr *expr)
 {
+    action->may_skip_operands |=
+        expr->type->base == TYPE_LOGICAL ||
+        (expr->kind == EXPR_INTRINSIC && name_is(expr->intrinsic->name, "merge"));
     if (expr->kind == EXPR_BINARY && expr->type->base == TYPE_COMPLEX)
         action->cost += expr->op == OP_ADD || expr->op == OP_SUBTRACT ? 1 : 5;
     if (expr->kind == EXPR_INTRINSIC) {
@@ -363,6 +361,7 @@ static Action *action_new(Builder *builder, const Setting *setting, const Stmt *
     *action = (Action){.stmt = stmt,
                        .depth = setting->loop->depth,
                        .bounds = setting->bounds,
+                       .holes = setting->holes,
                        .guards = setting->guards};
     for (const Loop *loop = setting->loop; loop; loop = loop->parent)
         action->loops[loop->depth - 1] = loop;
@@ -398,6 +397,7 @@ static bool build_block(Builder *builder, Node *parent, Setting setting, const S
 static Setting setting_inside(Setting setting)
 {
     setting.bounds.capacity = setting.bounds.count;
+    setting.holes.capacity = setting.holes.count;
     setting.guards.capacity = setting.guards.count;
     setting.guard_mentions.capacity = setting.guard_mentions.count;
     return setting;
@@ -423,7 +423,7 @@ static bool build_guarded(Builder *builder, Node *parent, Setting setting, const
     if (!read_expr(builder, test, stmt->value, setting.call))
         return false;
     for (int i = first; i < test->mentions.count; i++)
-        changes |= may_change(&test->mentions.items[i]);
+        changes |= mention_may_change(&test->mentions.items[i]);
     setting = setting_inside(setting);
     if (changes) {
         if (builder->nest->data.count == MAX_DATA)
@@ -445,6 +445,73 @@ static bool build_guarded(Builder *builder, Node *parent, Setting setting, const
     bool taken = build_branch(builder, parent, setting, guard, stmt->body);
     guard.holds = false;
     return taken && build_branch(builder, parent, setting, guard, stmt->otherwise);
+}
+
+/* `reader` has read the expression. Fails unless it adds up indices and fixed integers. */
+static bool affine_form(Builder *builder, const Action *reader, const Expr *expr, Linear *form)
+{
+    const Mention *mention = action_mention(reader, expr);
+    Values *values = builder->trace->values;
+    int64_t constant;
+    Linear right;
+
+    if (expr->type->base != TYPE_INTEGER)
+        return false;
+    if (constant_integer(expr, &constant))
+        return nest_linear(builder->nest, value_constant(values, constant), NULL, form);
+    if (mention && mention->datum)
+        return !mention->datum->rank && !mention_may_change(mention) &&
+               nest_linear(builder->nest, trace_evaluate(builder->trace, expr), NULL, form);
+    if (mention && mention->subscripts) {
+        *form = *mention->subscripts;
+        return true;
+    }
+    if (expr->kind == EXPR_PARENTHESES)
+        return affine_form(builder, reader, expr->args.items[0], form);
+    if (expr->kind != EXPR_BINARY || (expr->op != OP_ADD && expr->op != OP_SUBTRACT) ||
+        !affine_form(builder, reader, expr->args.items[0], form) ||
+        !affine_form(builder, reader, expr->args.items[1], &right))
+        return false;
+    *form = linear_add(*form, expr->op == OP_ADD ? 1 : -1, right);
+    return true;
+}
+
+/* Sets the left side less the right, if the condition compares affine forms with an index. */
+static bool compares_indices(Builder *builder, const Setting *setting, const Stmt *stmt,
+                             Linear *difference)
+{
+    const Expr *test = stmt->value;
+    Action *reader = action_new(builder, setting, stmt);
+    int given = builder->nest->given.count;
+    Linear right;
+
+    if (setting->call || test->kind != EXPR_BINARY || test->op < OP_EQ || test->op > OP_GE ||
+        test->args.items[0]->type->base != TYPE_INTEGER || !read_expr(builder, reader, test, NULL))
+        return false;
+    if (affine_form(builder, reader, test->args.items[0], difference) &&
+        affine_form(builder, reader, test->args.items[1], &right)) {
+        *difference = linear_add(*difference, -1, right);
+        if (linear_levels(difference))
+            return true;
+    }
+    builder->nest->given.count = given;
+    return false;
+}
+
+/* The branch on which `difference op 0` holds has that in its domain. */
+static bool build_narrowed(Builder *builder, Node *parent, Setting setting, Linear difference,
+                           Operator op, const Stmt *first)
+{
+    Linear zero = linear_constant(0);
+
+    setting = setting_inside(setting);
+    if (op == OP_NE)
+        VEC_PUSH(builder->arena, &setting.holes, difference);
+    if (op == OP_EQ || op == OP_GE || op == OP_GT)
+        VEC_PUSH(builder->arena, &setting.bounds, linear_at_most(zero, op == OP_GT, difference));
+    if (op == OP_EQ || op == OP_LE || op == OP_LT)
+        VEC_PUSH(builder->arena, &setting.bounds, linear_at_most(difference, op == OP_LT, zero));
+    return build_block(builder, add_node(builder, parent, NULL, setting.loop), setting, first);
 }
 
 /* Adds sign * (index - limit) >= 0; a MAX below or a MIN above gives one bound for each argument.
@@ -510,13 +577,24 @@ static bool build_call(Builder *builder, Node *parent, Setting setting, const St
 
 static bool build_statement(Builder *builder, Node *parent, Setting setting, const Stmt *stmt)
 {
+    static const Operator opposites[] = {[OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE,
+                                         [OP_LE] = OP_GT, [OP_GT] = OP_LE, [OP_GE] = OP_LT};
+    Linear difference;
+
     if (stmt->kind == STMT_DO)
         return build_loop(builder, parent, setting, stmt);
     if (stmt->kind == STMT_CALL)
         return build_call(builder, parent, setting, stmt);
     if (stmt->kind != STMT_ASSIGN && stmt->kind != STMT_IF)
         return true;
-    if (has_loops_or_calls(stmt->body) || has_loops_or_calls(stmt->otherwise))
+    bool has_loops = has_loops_or_calls(stmt->body) || has_loops_or_calls(stmt->otherwise);
+    /* A scalar that both branches set is known to be set only if they stay one action. */
+    if (stmt->kind == STMT_IF && (has_loops || !stmt->body || !stmt->otherwise) &&
+        compares_indices(builder, &setting, stmt, &difference))
+        return build_narrowed(builder, parent, setting, difference, stmt->value->op, stmt->body) &&
+               build_narrowed(builder, parent, setting, difference, opposites[stmt->value->op],
+                              stmt->otherwise);
+    if (has_loops)
         return build_guarded(builder, parent, setting, stmt);
     Action *action = action_new(builder, &setting, stmt);
     add_node(builder, parent, action, setting.loop);

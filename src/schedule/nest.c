@@ -103,6 +103,11 @@ const Mention *action_target(const Action *action)
     return target;
 }
 
+bool mention_may_change(const Mention *mention)
+{
+    return mention->datum && (!mention->datum->object || mention->datum->object->written);
+}
+
 bool mention_same_element(const Mention *left, const Mention *right)
 {
     bool same = left->datum && left->datum == right->datum && !left->unknown && !right->unknown;

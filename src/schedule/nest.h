@@ -6,7 +6,7 @@
 #include "analysis/facts.h"
 #include "schedule/linear.h"
 
-enum { MAX_ACTIONS = 64, MAX_DATA = 64 };
+enum { MAX_ACTIONS = 64, MAX_DATA = 64, MOST_STATEMENTS = 200 };
 
 typedef uint64_t ActionSet; /* bit n: the action with id n */
 typedef uint64_t DatumSet;
@@ -26,6 +26,8 @@ typedef struct Datum {
     const Loop *scope;
     Linear *lower, *upper; /* of a temporary array */
     bool outlives;         /* the copy of the last iteration must be the array itself */
+    /* A scalar that only takes part in this reduction, whose order does not matter. */
+    ReductionKind reduction;
     ActionSet users;
 } Datum;
 
@@ -60,9 +62,10 @@ struct Action {
     int positions[MAX_DEPTH + 1]; /* among its siblings, of each loop and then of itself */
     int run;                      /* the id of the first action with no loop between them */
     LinearList bounds;            /* its domain is where none of these is negative */
+    LinearList holes;             /* and none of these is zero */
     GuardList guards;
     MentionList mentions;
-    bool divides, reads_text;
+    bool divides, reads_text, may_skip_operands;
     int cost;                /* in additions */
     DatumSet kills, exposes; /* scalars that it surely sets; that it may read before it does */
 };
@@ -88,11 +91,15 @@ typedef struct Nest {
     for (const Action *(action) = nest_next(nest, set, 0); action; \
          (action) = nest_next(nest, set, (action)->id + 1))
 
+/* rewrite.c: one loop without jumps that does what the siblings do; or NULL. It may be the user's own. Several nests become the body of a loop that runs once. */
+const Stmt *nest_rewrite(Arena *arena, const Unit *unit, const Stmt *first, const Stmt *last);
+
 /* model.c */
 
 /* Whether the statements are of kinds that a nest can hold, and nested at least two deep. */
 bool nest_is_plausible(const Stmt *loop);
-/* NULL if the traced loop cannot be modelled. `facts` tells which arrays are only scratch. */
+/* NULL if the traced loop cannot be modelled. `facts`, if any, tell which arrays are only
+ * scratch, and whether sums may be regrouped. */
 Nest *nest_new(Trace *trace, const LoopFacts *facts);
 
 /* nest.c */
@@ -111,11 +118,21 @@ const Mention *action_mention(const Action *action, const Expr *expr);
 /* Its first write of an array, or else its first write. */
 const Mention *action_target(const Action *action);
 
+/* Whether the nest may change what it stands for. */
+bool mention_may_change(const Mention *mention);
 bool mention_same_element(const Mention *left, const Mention *right);
 /* The levels whose indices choose the element, as far as the subscripts are affine. */
 unsigned mention_levels(const Mention *mention);
 /* Whether all its users are in one run, so that a plain variable can hold it. */
 bool datum_is_fleeting(const Nest *nest, const Datum *datum);
+
+/* scalars.c */
+
+/* The kind of reduction that is all a written scalar does, if any order gives the same result. */
+ReductionKind scalar_reduction(const Object *object, bool regroups);
+/* Puts cheap values that the nest cannot change in place of the temporaries that take them into
+ * inner loops. */
+void scalars_substitute(Nest *nest, Node *root);
 
 /* temporaries.c: drops what nothing needs, and turns scalars and scratch arrays into temporaries.
  * Fills in the nest's actions. Fails if a scalar's value enters or leaves the nest. */

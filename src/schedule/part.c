@@ -273,8 +273,8 @@ static void add_between(Part *part, const Action *source, const Action *sink)
     VEC_EACH (from, source->mentions)
         VEC_EACH (to, sink->mentions)
             if (from->datum && from->datum == to->datum && (from->writes || to->writes) &&
-                !repeats_earlier(source, from) && !repeats_earlier(sink, to) &&
-                !part->scheduler->failed)
+                !from->datum->reduction && !repeats_earlier(source, from) &&
+                !repeats_earlier(sink, to) && !part->scheduler->failed)
                 add_at_all_levels(part, (Dependence){source, sink, from, to, 0, NULL});
 }
 
@@ -286,6 +286,10 @@ Part *part_whole(Scheduler *scheduler)
     *part = (Part){.scheduler = scheduler, .nest = nest, .actions = nest_all(nest)};
     ACTION_EACH (action, nest, part->actions) {
         isl_set *domain = scheduler_set(scheduler, &action->bounds);
+        VEC_EACH (hole, action->holes) {
+            Linear sides[] = {*hole, linear_add(linear_constant(0), -1, *hole)};
+            domain = isl_set_subtract(domain, scheduler_set(scheduler, &(LinearList){sides, 2, 2}));
+        }
         for (int level = action->depth; level < nest->depth; level++)
             domain = isl_set_fix_si(domain, isl_dim_set, level, 0);
         part->domains[action->id] = own_set(scheduler, domain);
@@ -382,9 +386,18 @@ ActionSet part_heavy(const Part *part)
 const Mention *part_result(const Part *part, const Action *action)
 {
     ACTION_EACH (member, part->nest, nest_run(part->nest, part->actions, action))
-        if (!datum_is_fleeting(part->nest, action_target(member)->datum))
+        if (!datum_is_fleeting(part->nest, action_target(member)->datum) &&
+            !action_target(member)->datum->reduction)
             return action_target(member);
     return action_target(action);
+}
+
+bool part_has_scratch_arrays(const Part *part)
+{
+    VEC_EACH (datum, part->nest->data)
+        if ((*datum)->scope && (*datum)->rank && (*datum)->users & part->actions)
+            return true;
+    return false;
 }
 
 const Loop *part_outer_loop(const Part *part)

@@ -77,8 +77,10 @@ void part_tighten(Part *part);
 /* The first of its actions with the most loops round it, and all that have as many. */
 const Action *part_deepest(const Part *part);
 ActionSet part_heavy(const Part *part);
-/* The first write in the action's run that is not to a fleeting temporary, if there is one. */
+/* The first write in the action's run that is not to a fleeting temporary or a reduction, if there
+ * is one. */
 const Mention *part_result(const Part *part, const Action *action);
+bool part_has_scratch_arrays(const Part *part);
 /* The outermost loop that is not fixed, if all actions are inside it; else NULL. */
 const Loop *part_outer_loop(const Part *part);
 

@@ -269,17 +269,6 @@ static const char *paying_sizes(const Part *part, const Product *product)
     return condition;
 }
 
-/* Visits, once each, the iterations of the loops round the innermost guard. */
-static Step *scan_guards(const Part *block)
-{
-    const Action *first = nest_next(block->nest, block->actions, 0);
-    Part *outer = part_select(block, BIT(first->id));
-    Piece piece = piece_in_order(first);
-
-    part_flatten(outer, first, first->guards.items[first->guards.count - 1].depth);
-    return scan_of_piece(outer, piece);
-}
-
 static Step *scan_edge(const Part *tile, const Product *product)
 {
     Piece piece = {.independent = 3};
@@ -307,7 +296,7 @@ static bool cut_blocks(Step *step, const Part *part, Product *product)
     step_add(step, scan_in_order(block));
     step_add(step, scan_edge(tile, product));
     if (first->guards.count)
-        step_add(step, scan_guards(block));
+        step->test = scan_guards(block, first);
     return find_constraints(part, product, 0, &product->domain) &&
            find_constraints(columns, product, 1U << product->levels[SIDE_COLUMN],
                             &product->used[SIDE_ROW]) &&

@@ -163,3 +163,11 @@ Step *scan_in_order(const Part *part)
     }
     return step;
 }
+
+Step *scan_guards(const Part *part, const Action *action)
+{
+    Part *outer = part_select(part, BIT(action->id));
+
+    part_flatten(outer, action, action->guards.items[action->guards.count - 1].depth);
+    return scan_of_piece(outer, piece_in_order(action));
+}

@@ -19,6 +19,8 @@ typedef enum Change {
     CHANGE_TILED = 1 << 7,
     CHANGE_SKEWED = 1 << 8,
     CHANGE_BLAS = 1 << 9,
+    CHANGE_PANELS = 1 << 10,
+    CHANGE_FUSED = 1 << 11,
 } Change;
 
 typedef enum CodeKind { CODE_LOOP, CODE_IF, CODE_ACTION } CodeKind;
@@ -105,10 +107,19 @@ typedef struct Product {
 
 /* The children of a STEP_PRODUCT, which are scans. */
 enum {
-    PRODUCT_PLAIN,  /* a block of columns and terms, in the user's order */
-    PRODUCT_EDGE,   /* the instances inside all three windows */
-    PRODUCT_GUARDS, /* each test of a guard that the block depends on; absent if there are none */
+    PRODUCT_PLAIN, /* a block of columns and terms, in the user's order */
+    PRODUCT_EDGE,  /* the instances inside all three windows */
 };
+
+/* During a scan, a copy stands in for part of a matrix. Its first subscript is the lane. */
+typedef struct Panel {
+    const Datum *datum;
+    int across, lanes; /* the dimension that the lanes run along; how many they are */
+    Linear origin;     /* the subscript of the first lane */
+    Linear ends[2];    /* of the other subscript */
+    bool is_written;
+    const Mention *held; /* an element that stays in registers during the sum; or NULL */
+} Panel;
 
 typedef enum StepKind {
     STEP_SCAN,
@@ -129,10 +140,12 @@ struct Step {
     unsigned changes; /* in it and its children */
     StepList children;
     const char *condition;
+    Step *test; /* a scan of guards, which must all hold besides; or NULL */
     Strips strips, across;
     const char *work; /* of all tasks, in additions */
     CodeList code;
     Product *product;
+    const Panel *panel;
     VEC(Placement) placements;
     bool is_last_iteration; /* it works on the arrays that outlive the nest, not on copies */
 
@@ -156,6 +169,7 @@ typedef struct Piece {
 typedef struct Schedule {
     const Nest *nest;
     const Step *root;
+    int reluctance; /* how many times the work that pays for threads it needs to gain */
 } Schedule;
 
 typedef struct ScheduleOptions {
@@ -167,6 +181,9 @@ typedef struct ScheduleOptions {
  * is. The caller frees the
  * nest's trace, and its arena. */
 const Schedule *schedule_loop(const LoopFacts *facts, ScheduleOptions options);
+/* The same for neighbouring parallel nests, which are to be fused. */
+const Schedule *schedule_neighbours(Analysis *analysis, const Unit *unit, const Stmt *first,
+                                    const Stmt *last, ScheduleOptions options);
 
 /* A Fortran expression for the width of the windows, given one for the last value less the first.
  */

@@ -37,6 +37,8 @@ Step *strategy_improve(const Part *part);
 Piece piece_in_order(const Action *action);
 Step *scan_in_order(const Part *part);
 Step *scan_of_piece(const Part *part, Piece piece);
+/* Visits, once each, the iterations of the loops round the action's innermost guard. */
+Step *scan_guards(const Part *part, const Action *action);
 __isl_give isl_set *scan_instances(const Step *scan, const Piece *piece);
 void scan_record_instances(Step *scan);
 /* A subscript's value at which the loop of that level meets an element that does not move with it.
@@ -54,6 +56,18 @@ Step *lanes_improve(const Part *part);
 bool lanes_might_help(const Action *action);
 /* Whether an operation on reals waits for the previous iteration of the action's own loop. */
 bool lanes_is_recurrent(const Part *part, const Action *action);
+/* Whether its own loop jumps through an array. */
+bool lanes_is_strided(const Action *action);
+bool lanes_are_allowed(const Part *part, const Axis *axis);
+/* The part for a window with just so many lanes, and the condition for that. */
+Part *lanes_fill(const Part *part, int window, int lanes, const char **condition);
+Step *lanes_scan(const Part *part, const Axis *axis, int window);
+
+/* panels.c: a STEP_CHOICE that still lacks its second child. */
+Step *panels_improve(const Part *part);
+
+/* fusion.c: for nests that are the body of a loop which runs once. */
+Step *fusion_improve(const Part *part);
 
 /* product.c */
 

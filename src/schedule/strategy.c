@@ -156,10 +156,24 @@ static Step *improve_inside(const Part *part)
     return step && step->changes & ~CHANGE_THREADS ? step : NULL;
 }
 
+static Step *reorder(const Part *part)
+{
+    bool is_whole = part->actions == nest_all(part->nest) && !part->windows;
+    Step *step = lanes_improve(part);
+
+    if (!outer_is_parallel(part)) {
+        step = step ? step : share_inner_loop(part);
+        step = step ? step : split_at_pivot(part);
+        step = step ? step : distribute_improve(part);
+        step = step ? step : blocks_improve(part);
+        step = step || !is_whole ? step : tiles_improve(part);
+    }
+    return step ? step : improve_inside(part);
+}
+
 Step *strategy_improve(const Part *part)
 {
     const Action *product = product_find(part->nest, part->actions);
-    bool is_whole = part->actions == nest_all(part->nest) && !part->windows;
     Step *step = NULL;
 
     if (part->scheduler->failed || open_depth(part) < 2)
@@ -168,16 +182,11 @@ Step *strategy_improve(const Part *part)
         return improve_inside(part);
     if (product && product->depth - part->fixed == SIDE_COUNT)
         step = isolate_product(part, product);
-    step = step ? step : lanes_improve(part);
-    if (!outer_is_parallel(part)) {
-        step = step ? step : share_inner_loop(part);
-
-        step = step ? step : split_at_pivot(part);
-        step = step ? step : distribute_improve(part);
-        step = step ? step : blocks_improve(part);
-        step = step || !is_whole ? step : tiles_improve(part);
-    }
-    return step ? step : improve_inside(part);
+    if (step)
+        return step;
+    Step *choice = panels_improve(part);
+    step = reorder(part);
+    return choice ? wrap(choice, step ? step : strategy_plain(part)) : step;
 }
 
 Step *strategy_best(const Part *part)
@@ -228,6 +237,8 @@ static void generate(Step *step)
         step->work = part_work(step->part);
     VEC_EACH (child, step->children)
         generate(*child);
+    if (step->test)
+        generate(step->test);
     step->part = NULL;
 }
 
@@ -239,32 +250,6 @@ static bool is_promising(const Nest *nest)
     return false;
 }
 
-static const Step *schedule_nest(Nest *nest, const SourceOptions *target, bool is_parallel,
-                                 ScheduleOptions options)
-{
-    Scheduler scheduler = {.arena = nest->arena,
-                           .nest = nest,
-                           .target = target,
-                           .first_cache = 1024 * (target->first_cache ? target->first_cache : 32),
-                           .second_cache =
-                               1024 * (target->second_cache ? target->second_cache : 512),
-                           .exhaustive = options.exhaustive,
-                           .calls_blas = options.calls_blas};
-
-    scheduler_open(&scheduler);
-    Part *whole = scheduler.whole = part_whole(&scheduler);
-    /* The plain parallelizer has means that are not known here, such as copies of arrays. */
-    bool is_outdone = is_parallel && !outer_is_parallel(whole);
-    Step *root = is_outdone                   ? NULL
-                 : has_outliving_arrays(nest) ? improve_all_but_last(whole)
-                                              : strategy_improve(whole);
-    bool usable = root && root->changes & CHANGE_THREADS && storage_place(root);
-    if (usable)
-        generate(root);
-    scheduler_close(&scheduler);
-    return usable && !scheduler.failed ? root : NULL;
-}
-
 static bool is_surely_parallel(const LoopFacts *facts)
 {
     VEC_EACH (test, facts->tests)
@@ -273,26 +258,91 @@ static bool is_surely_parallel(const LoopFacts *facts)
     return !facts->blockers.count;
 }
 
+static Step *improve_whole(const Part *whole, const LoopFacts *facts)
+{
+    if (whole->scheduler->failed)
+        return NULL;
+    if (!facts)
+        return fusion_improve(whole);
+    /* The plain parallelizer has means that are not known here, such as copies of arrays. */
+    if (is_surely_parallel(facts) && !outer_is_parallel(whole))
+        return NULL;
+    return has_outliving_arrays(whole->nest) ? improve_all_but_last(whole)
+                                             : strategy_improve(whole);
+}
+
+/* Loops that the compiler has made vectors of are hard to beat while their data is in the cache,
+ * and blocks of a triangle need several to a side. Fusion gains only beyond the caches. */
+static int reluctance_of(const Part *whole, const Step *root)
+{
+    bool is_slow = whole->scheduler->target->optimization < 3;
+
+    ACTION_EACH (action, whole->nest, part_heavy(whole))
+        is_slow |= lanes_is_recurrent(whole, action) || lanes_is_strided(action);
+    if (root->changes & CHANGE_FUSED)
+        return 64;
+    return (is_slow ? 1 : 4) * (root->changes & CHANGE_BLOCKED ? 8 : 1);
+}
+
+static const Schedule *schedule_nest(Nest *nest, const LoopFacts *facts, ScheduleOptions options)
+{
+    const SourceOptions *target = nest->trace->request.unit->tree->source->options;
+    Scheduler scheduler = {.arena = nest->arena,
+                           .nest = nest,
+                           .target = target,
+                           .first_cache = 1024 * (target->first_cache ? target->first_cache : 32),
+                           .second_cache =
+                               1024 * (target->second_cache ? target->second_cache : 512),
+                           .exhaustive = options.exhaustive,
+                           .calls_blas = options.calls_blas};
+    Schedule *schedule = NULL;
+
+    scheduler_open(&scheduler);
+    scheduler.whole = part_whole(&scheduler);
+    Step *root = improve_whole(scheduler.whole, facts);
+    if (root && root->changes & CHANGE_THREADS && storage_place(root)) {
+        schedule = ARENA_NEW(nest->arena, Schedule);
+        *schedule = (Schedule){nest, root, reluctance_of(scheduler.whole, root)};
+        generate(root);
+    }
+    scheduler_close(&scheduler);
+    return scheduler.failed ? NULL : schedule;
+}
+
+/* `facts` are those of a single loop; NULL for neighbours. */
+static const Schedule *schedule_region(Analysis *analysis, TraceRequest request,
+                                       const LoopFacts *facts, ScheduleOptions options)
+{
+    if (request.unit->tree->source->options->checks_at_run_time)
+        return NULL;
+    Arena *arena = arena_new();
+    request.first = request.last = nest_rewrite(arena, request.unit, request.first, request.last);
+    if (!request.first || !nest_is_plausible(request.first)) {
+        arena_free(arena);
+        return NULL;
+    }
+    request.keeps_repeats = true;
+    Trace *trace = trace_region(analysis, arena, request);
+    Nest *nest = nest_new(trace, facts);
+    const Schedule *schedule =
+        nest && (!facts || is_promising(nest)) ? schedule_nest(nest, facts, options) : NULL;
+    if (!schedule)
+        trace_discard(trace);
+    return schedule;
+}
+
 const Schedule *schedule_loop(const LoopFacts *facts, ScheduleOptions options)
 {
     const Trace *known = facts->trace;
-    TraceRequest request = {known->request.unit, known->request.first, known->request.first,
-                            .keeps_repeats = true};
-    const SourceOptions *target = request.unit->tree->source->options;
+    TraceRequest request = {known->request.unit, known->request.first,
+                            .last = known->request.first};
 
-    if (known->obstacles.count || target->checks_at_run_time || !nest_is_plausible(request.first))
-        return NULL;
-    Arena *arena = arena_new();
-    Trace *trace = trace_region(known->analysis, arena, request);
-    Nest *nest = nest_new(trace, facts);
-    const Step *root = nest && is_promising(nest)
-                           ? schedule_nest(nest, target, is_surely_parallel(facts), options)
-                           : NULL;
-    if (!root) {
-        trace_discard(trace);
-        return NULL;
-    }
-    Schedule *schedule = ARENA_NEW(trace->arena, Schedule);
-    *schedule = (Schedule){nest, root};
-    return schedule;
+    return known->obstacles.count ? NULL
+                                  : schedule_region(known->analysis, request, facts, options);
+}
+
+const Schedule *schedule_neighbours(Analysis *analysis, const Unit *unit, const Stmt *first,
+                                    const Stmt *last, ScheduleOptions options)
+{
+    return schedule_region(analysis, (TraceRequest){unit, first, .last = last}, NULL, options);
 }

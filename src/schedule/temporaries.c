@@ -48,7 +48,7 @@ static void drop_unneeded(const Nest *nest, Node *root)
     DatumSet needed = 0, before;
 
     VEC_EACH (datum, nest->data)
-        if ((*datum)->rank)
+        if ((*datum)->rank || (*datum)->reduction)
             needed |= BIT((*datum)->id);
     do {
         before = needed;
@@ -107,12 +107,21 @@ static void split_scalar(Nest *nest, Node *node, const Datum *scalar)
     }
 }
 
-static bool scalars_die_within(const Trace *trace)
+static bool is_reduced(const Nest *nest, const Object *object)
 {
+    VEC_EACH (datum, nest->data)
+        if ((*datum)->object == object)
+            return (*datum)->reduction != REDUCE_NONE;
+    return false;
+}
+
+static bool scalars_die_within(const Nest *nest)
+{
+    const Trace *trace = nest->trace;
     const TraceRequest *request = &trace->request;
 
     VEC_EACH (object, trace->objects)
-        if ((*object)->written && !(*object)->leaf->rank && !(*object)->root->generated &&
+        if ((*object)->written && !(*object)->leaf->rank && !(*object)->root->generated && !is_reduced(nest, *object) &&
             live_after(trace->analysis, request->unit, request->first, (*object)->root))
             return false;
     return true;
@@ -121,7 +130,8 @@ static bool scalars_die_within(const Trace *trace)
 /* What the facts say of an array, if they prove that no iteration reads what another left in it. */
 static const Variable *proved_scratch(const LoopFacts *facts, const Object *object)
 {
-    const Object *twin = object->path ? NULL : trace_find_symbol(facts->trace, object->root);
+    const Object *twin =
+        object->path || !facts ? NULL : trace_find_symbol(facts->trace, object->root);
 
     if (!twin || facts->blockers.count || facts->trace->assumptions.count)
         return NULL;
@@ -193,13 +203,20 @@ static void number_actions(Nest *nest, const Node *node, int *positions)
 bool temporaries_find(Nest *nest, Node *root, const LoopFacts *facts)
 {
     int count = nest->data.count;
+    /* The plain parallelizer makes vectors of a regrouped sum. */
+    bool regroups = facts && facts->options.regroups && facts->blockers.count;
 
-    if (!scalars_die_within(nest->trace))
+    VEC_EACH (datum, nest->data)
+        if (!(*datum)->rank && (*datum)->object && (*datum)->object->written)
+            (*datum)->reduction = scalar_reduction((*datum)->object, regroups);
+    if (!scalars_die_within(nest))
         return false;
     drop_unneeded(nest, root);
     DatumSet written = mentioned(root, true);
     for (int id = 0; id < count; id++) {
         Datum *datum = nest->data.items[id];
+        if (datum->reduction)
+            continue;
         if (!datum->rank && (written & BIT(id) || !datum->object)) {
             if (exposes(root, BIT(id)))
                 return false;
@@ -208,6 +225,7 @@ bool temporaries_find(Nest *nest, Node *root, const LoopFacts *facts)
             make_scratch(nest, datum, root->loop, proved_scratch(facts, datum->object));
         }
     }
+    scalars_substitute(nest, root);
     number_actions(nest, root, (int[MAX_DEPTH + 1]){0});
     if (nest->actions.count > MAX_ACTIONS)
         return false;
