@@ -85,7 +85,8 @@ static const Flag table[] = {
     {"-Ofast", INTEGER(optimization, 3), false},
 
     {"-m*", NOTHING, true},
-    {"-ffp-contract=*", NOTHING, true},
+    {"-ffp-contract=*", SWITCH(fuses_complex_unasked, false), true},
+    {"-ffp-contract=off", SWITCH(fuses_complex_unasked, true), false},
     {"-fexcess-precision=*", NOTHING, true},
     {"-ffloat-store", NOTHING, true},
     {"-f*-math", NOTHING, true},
@@ -177,7 +178,9 @@ SourceOptions *flags_interpret(Arena *arena, StringList flags, const Compiler *c
     options->second_cache = compiler->second_cache;
     options->fused_multiply_add = compiler->fused_multiply_add;
     /* Only from -O2 on does the compiler fuse a product with a sum. */
-    if (options->fused_multiply_add && options->optimization >= 2)
+    bool fuses = options->fused_multiply_add && options->optimization >= 2;
+    options->fuses_complex_unasked &= fuses;
+    if (fuses)
         g_string_append(meaning, "fused");
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
         g_string_append(meaning, meanings[i] ? meanings[i] : "");

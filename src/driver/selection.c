@@ -94,7 +94,7 @@ const FilePlan *selection_apply(Arena *arena, const FilePlan *plan)
             note(arena, folder, loop_note(arena, &loop, key));
         if (*selected && !strstr(selected, key)) {
             loop.status = LOOP_SERIAL;
-            loop.outline = NULL;
+            loop.outline = loop.fusion = NULL;
         }
         VEC_PUSH(arena, &narrowed->loops, loop);
     }

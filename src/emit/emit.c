@@ -40,6 +40,13 @@ static void write_outline(Emission *emission, const Outline *outline, const char
     generator_free(&generator);
 }
 
+static const char *next_name(Emission *emission)
+{
+    if (!emission->prefix)
+        emission->prefix = prefix_for(emission->arena, emission->plan->tree->source);
+    return arena_printf(emission->arena, "%s_%d", emission->prefix, ++emission->outlines);
+}
+
 /* Returns whether anything was added. */
 static bool write_loops(Emission *emission, const Unit *unit, Lines *declarations)
 {
@@ -50,20 +57,18 @@ static bool write_loops(Emission *emission, const Unit *unit, Lines *declaration
     for (; emission->next_loop < plan->loops.count &&
            plan->loops.items[emission->next_loop].unit == unit;
          emission->next_loop++) {
-        const Outline *outline = plan->loops.items[emission->next_loop].outline;
-        if (!outline)
-            continue;
-        if (!emission->prefix)
-            emission->prefix = prefix_for(emission->arena, plan->tree->source);
-        const char *name =
-            arena_printf(emission->arena, "%s_%d", emission->prefix, ++emission->outlines);
-        while (unit_find_label(unit, --label))
-            continue;
-        if (plan->options.annotate_only)
-            counts_threads |=
-                write_annotation(emission->arena, outline, emission->edits, name, declarations);
-        else
-            write_outline(emission, outline, name, label, declarations);
+        const LoopPlan *loop = &plan->loops.items[emission->next_loop];
+        const Outline *outlines[] = {loop->fusion, loop->outline};
+        for (size_t i = loop->fusion ? 0 : 1; i < G_N_ELEMENTS(outlines) && outlines[i]; i++) {
+            const char *name = next_name(emission);
+            while (unit_find_label(unit, --label))
+                continue;
+            if (plan->options.annotate_only)
+                counts_threads |= write_annotation(emission->arena, outlines[i], emission->edits,
+                                                   name, declarations);
+            else
+                write_outline(emission, outlines[i], name, label, declarations);
+        }
     }
     if (counts_threads)
         lines_directive(declarations, "$", "integer(4), external :: omp_get_num_threads");

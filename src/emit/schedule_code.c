@@ -277,10 +277,15 @@ static const Code *holding_instance(const Writer *writer, const Code *loop)
     return found;
 }
 
+/* Left as a loop, this hides from the compiler where the values come from and go. Only then does it
+ * make whole vectors of the sums. */
 static void move_held(Writer *writer, const Code *lanes, const Code *instance, bool loads)
 {
+    Code loop = *lanes;
+
     writer->indices = instance->indices;
-    open_loop(writer, lanes);
+    loop.hint = HINT_VECTOR;
+    open_loop(writer, &loop);
     lines_add(writer->lines, "%s = %s", panel_text(writer, writer->panel->held, loads),
               panel_text(writer, writer->panel->held, !loads));
     lines_close(writer->lines, "end do");

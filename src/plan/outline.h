@@ -94,10 +94,8 @@ bool outline_provide(Outline *outline, const Value *value);
 
 /* NULL unless the scheduler has something better for the loop than its facts alone give. */
 Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options);
-/* Whether it is that of a plain parallel nest. Accepts NULL. */
-bool outline_may_fuse(const Outline *outline);
-/* For the neighbouring nests from one such outline to another; NULL if they cannot be fused. */
-Outline *outline_fused(const Outline *first, const Outline *last);
+/* Gives the first of each series of neighbouring parallel nests that can be fused its `fusion`. */
+void outline_fuse_neighbours(Arena *arena, FilePlan *plan);
 /* Says how a loop of a restructured nest is run. The nest's own loop comes with the status that it
  * would have had otherwise. */
 void outline_describe_loop(const Outline *outline, Arena *arena, LoopPlan *plan);

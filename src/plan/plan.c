@@ -609,6 +609,10 @@ const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
     discard_traces(planner);
     *plan = (FilePlan){tree, .options = planner->options};
     plan_units(&(Planning){planner, arena, .plan = plan}, &tree->units);
+    outline_fuse_neighbours(arena, plan);
+    VEC_EACH (loop, plan->loops)
+        if (loop->fusion)
+            VEC_PUSH(planner->analysis->arena, &planner->traces, loop->fusion->trace);
     plan->provisional |= planner->analysis->doubts > doubts;
     VEC_EACH (loop, plan->loops)
         plan->provisional |= loop->outline && count_hindrances(loop->outline);

@@ -37,6 +37,7 @@ typedef struct LoopPlan {
     StringList transformations; /* short fixed names of what was done */
     StringList schedule;        /* the steps of a restructured nest, one to a line */
     struct Outline *outline;    /* how a parallel loop is run */
+    struct Outline *fusion; /* of it with the nests that follow, which is tried first; or NULL */
     Suggestion suggestion;
 } LoopPlan;
 

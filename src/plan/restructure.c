@@ -4,6 +4,8 @@
 #include "kapok/team.h"
 #include "schedule/schedule.h"
 
+enum { MOST_FUSED = 6 };
+
 /* At most so many arrays are handed to a kernel besides the user's variables. */
 static int count_arrays(const Step *step)
 {
@@ -84,7 +86,7 @@ static Outline *outline_for(const Schedule *schedule, const Stmt *first, const S
     outline->last = last;
     outline->schedule = schedule;
     if (options->min_work == MIN_WORK_DEFAULT)
-        outline->min_work *= schedule->reluctance;
+        outline->least_work = outline->min_work *= schedule->reluctance;
     return has_all_it_needs(outline, schedule->nest) && is_large_enough(outline) ? outline : NULL;
 }
 
@@ -108,28 +110,8 @@ Outline *outline_restructured(const LoopFacts *facts, const PlanOptions *options
         return NULL;
     const Schedule *schedule = schedule_loop(
         facts, (ScheduleOptions){threshold == 0, options->calls_blas && options->roundoff});
-    return outline_or_discard(schedule, facts->trace->request.first, facts->trace->request.last, options);
-}
-
-bool outline_may_fuse(const Outline *outline)
-{
-    const LoopFacts *facts = outline ? outline->facts : NULL;
-
-    return facts && !outline->run && !outline->owners && !outline->options->annotate_only &&
-           !outline->first->label && facts->loop->children.count && !facts->advice.parallel &&
-           !facts->advice.claims.count;
-}
-
-Outline *outline_fused(const Outline *first, const Outline *last)
-{
-    const PlanOptions *options = first->options;
-
-    if (site_obstacle(first->unit, first->first, last->last, options))
-        return NULL;
-    return outline_or_discard(
-        schedule_neighbours(first->trace->analysis, first->unit, first->first, last->last,
-                            (ScheduleOptions){.exhaustive = cost_threshold(options) == 0}),
-        first->first, last->last, options);
+    return outline_or_discard(schedule, facts->trace->request.first, facts->trace->request.last,
+                              options);
 }
 
 static void describe_nest(const Schedule *schedule, Arena *arena, LoopPlan *plan)
@@ -168,4 +150,78 @@ void outline_describe_loop(const Outline *outline, Arena *arena, LoopPlan *plan)
     plan->status = statuses[sharing];
     plan->reason = arena_printf(arena, "%s in the restructured nest at line %d", roles[sharing],
                                 stmt_position(outline->first).line);
+}
+
+static bool may_be_fused(const Outline *outline)
+{
+    const LoopFacts *facts = outline ? outline->facts : NULL;
+
+    return facts && !outline->run && !outline->owners && !outline->options->annotate_only &&
+           !outline->first->label && facts->loop->children.count && !facts->advice.parallel &&
+           !facts->advice.claims.count;
+}
+
+static bool share_results(const Outline *one, const Outline *other)
+{
+    VEC_EACH (object, one->trace->objects) {
+        const Object *twin = trace_find_symbol(other->trace, (*object)->root);
+        if (twin && twin->leaf->rank > 1 && (twin->written || (*object)->written))
+            return true;
+    }
+    return false;
+}
+
+/* The plan of the nest that follows this one at once, if it might be fused with it; else NULL. */
+static LoopPlan *next_to_fuse(const FilePlan *file, LoopPlan *plan)
+{
+    for (LoopPlan *next = plan + 1; next < file->loops.items + file->loops.count; next++)
+        if (!stmt_contains(plan->loop, next->loop) || next->unit != plan->unit)
+            return next->loop == plan->loop->next && may_be_fused(next->outline) &&
+                           share_results(plan->outline, next->outline)
+                       ? next
+                       : NULL;
+    return NULL;
+}
+
+static Outline *outline_fused(const Outline *first, const Outline *last)
+{
+    const PlanOptions *options = first->options;
+
+    if (site_obstacle(first->unit, first->first, last->last, options))
+        return NULL;
+    return outline_or_discard(
+        schedule_neighbours(first->trace->analysis, first->unit, first->first, last->last,
+                            (ScheduleOptions){.exhaustive = cost_threshold(options) == 0}),
+        first->first, last->last, options);
+}
+
+/* Returns the last nest that it has taken in. */
+static LoopPlan *fuse_from(Arena *arena, const FilePlan *file, LoopPlan *first)
+{
+    LoopPlan *last = first, *next;
+    Outline *longer;
+
+    for (int count = 1; count < MOST_FUSED && (next = next_to_fuse(file, last)) &&
+                        (longer = outline_fused(first->outline, next->outline));
+         count++) {
+        if (first->fusion)
+            trace_discard(first->fusion->trace);
+        first->fusion = longer;
+        last = next;
+    }
+    if (!first->fusion)
+        return first;
+    first->schedule = schedule_outline(arena, first->fusion->schedule);
+    VEC_PUSH(arena, &first->transformations, "fusion");
+    first->reason = arena_printf(
+        arena, "%s; if large, it is restructured by fusion with the nests up to line %d",
+        first->reason, stmt_position(last->loop).line);
+    return last;
+}
+
+void outline_fuse_neighbours(Arena *arena, FilePlan *plan)
+{
+    VEC_EACH (loop, plan->loops)
+        if (loop->status == LOOP_PARALLEL && may_be_fused(loop->outline))
+            loop = fuse_from(arena, plan, loop);
 }

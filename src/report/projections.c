@@ -241,9 +241,9 @@ static const char *free_stem(const Explanation *explanation, const LoopPlan *loo
     return twins ? arena_printf(explanation->arena, "%s.%d", wanted, twins + 1) : wanted;
 }
 
-static void add_nest(Explanation *explanation, const LoopPlan *loop)
+static void add_nest(Explanation *explanation, const LoopPlan *loop, const Outline *outline)
 {
-    const Schedule *schedule = loop->outline->schedule;
+    const Schedule *schedule = outline->schedule;
     const Nest *nest = schedule->nest;
     const char *stem = free_stem(explanation, loop);
     Mapper mapper = {explanation->arena,
@@ -259,7 +259,7 @@ static void add_nest(Explanation *explanation, const LoopPlan *loop)
         {"timedim", matrices(&mapper, DIMENSION_TIME, DIMENSION_VIRTUAL_TIME)},
         {"procdim", matrices(&mapper, DIMENSION_PROCESSOR, DIMENSION_VIRTUAL_PROCESSOR)},
         {"pardim", matrices(&mapper, DIMENSION_PARAMETER, DIMENSION_PARAMETER)},
-        {"json", side_file(&mapper, loop->outline)}};
+        {"json", side_file(&mapper, outline)}};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         VEC_PUSH(mapper.arena, &explanation->projections,
                  ((ProjectionFile){arena_printf(mapper.arena, "%s.%s", stem, files[i].name),
@@ -269,6 +269,6 @@ static void add_nest(Explanation *explanation, const LoopPlan *loop)
 void projections_add(Explanation *explanation, const FilePlan *plan)
 {
     VEC_EACH (loop, plan->loops)
-        if (loop->outline && loop->outline->schedule)
-            add_nest(explanation, loop);
+        if (loop->fusion || (loop->outline && loop->outline->schedule))
+            add_nest(explanation, loop, loop->fusion ? loop->fusion : loop->outline);
 }

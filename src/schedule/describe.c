@@ -112,7 +112,7 @@ static const char *scan_order(Arena *arena, const Step *step, const Action *acti
     while (piece->action != action)
         piece++;
     for (int time = 0; time < MAX_TIME; time++)
-        if (linear_levels(&piece->times[time]))
+        if (linear_levels(&piece->times[time]) && !(step->changes & CHANGE_FUSED && time == 1))
             g_string_append_printf(text, " %s%s", form_text(arena, action, piece->times[time]),
                                    time == piece->independent ? " (vector)" : "");
     return arena_strdup(arena, text->str);

@@ -49,8 +49,10 @@ static Step *scan_together(const Part *core, const Margins *margins)
     VEC_EACH (piece, scan->pieces) {
         piece->times[4].constant += piece->times[2].constant * 3 * MOST_STATEMENTS;
         piece->times[2] = linear_constant(0);
+        piece->independent = piece->independent > 3 ? piece->independent : 0;
         piece->times[3].constant += margins->after[position_of(core, piece->action)];
     }
+    scan->changes |= CHANGE_FUSED;
     return scan;
 }
 
@@ -100,6 +102,5 @@ Step *fusion_improve(const Part *part)
                                                                      action->loops[1]))));
     VEC_EACH (loop, tasks->loops)
         VEC_PUSH(part->scheduler->arena, &step->loops, *loop);
-    step->changes |= CHANGE_FUSED;
     return step;
 }

@@ -40,7 +40,7 @@ bool lanes_is_strided(const Action *action)
     return false;
 }
 
-bool lanes_might_help(const Action *action)
+bool lanes_might_help(const Nest *nest, const Action *action)
 {
     const Mention *target = action_target(action);
     unsigned all = (1U << action->depth) - 1;
@@ -50,9 +50,10 @@ bool lanes_might_help(const Action *action)
     if (target->datum->scope ? target->datum->scope->depth < action->depth
                              : mention_levels(target) != all)
         return true;
-    VEC_EACH (mention, action->mentions)
-        if (mention->datum == target->datum && !mention_same_element(mention, target))
-            return true;
+    ACTION_EACH (member, nest, nest_run(nest, target->datum->users, action))
+        VEC_EACH (mention, member->mentions)
+            if (mention->datum == target->datum && !mention_same_element(mention, target))
+                return true;
     return lanes_is_strided(action);
 }
 

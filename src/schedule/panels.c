@@ -3,6 +3,8 @@
  * are copied side by side into a panel, and enough sums are under way to hide their latency. */
 #include "schedule/steps.h"
 
+#include <isl/space.h>
+
 enum { VECTORS = 8, MOST_LANES = 32, SHORTEST_PANEL = 24 };
 
 static bool is_invariant_in(const Mention *mention, int level)

@@ -53,7 +53,7 @@ CodeList code_generate(const Step *scan);
 /* lanes.c: moves a parallel loop inward, past a recurrence or a stride. */
 Step *lanes_improve(const Part *part);
 /* Whether, by its subscripts alone, the action might gain from another order. */
-bool lanes_might_help(const Action *action);
+bool lanes_might_help(const Nest *nest, const Action *action);
 /* Whether an operation on reals waits for the previous iteration of the action's own loop. */
 bool lanes_is_recurrent(const Part *part, const Action *action);
 /* Whether its own loop jumps through an array. */

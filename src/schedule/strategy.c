@@ -245,7 +245,7 @@ static void generate(Step *step)
 static bool is_promising(const Nest *nest)
 {
     VEC_EACH (action, nest->actions)
-        if (lanes_might_help(*action))
+        if (lanes_might_help(nest, *action))
             return true;
     return false;
 }

@@ -124,17 +124,22 @@ static bool is_wavefront(const Part *part, int inner, Linear front)
     return true;
 }
 
+static bool has_recurrence(const Part *part)
+{
+    ACTION_EACH (action, part->nest, part->actions)
+        if (lanes_is_recurrent(part, action))
+            return true;
+    return false;
+}
+
 /* With a recurrence in the innermost loop, the points on a diagonal of the last two loops are
  * independent of each other, and their latencies overlap. */
 static Step *scan_diagonals(const Part *part)
 {
     const Action *first = nest_next(part->nest, part->actions, 0);
     int inner = first->depth - 1;
-    bool recurrent = false;
 
-    ACTION_EACH (action, part->nest, part->actions)
-        recurrent |= lanes_is_recurrent(part, action);
-    if (!recurrent || nest_run(part->nest, part->actions, first) != part->actions)
+    if (!has_recurrence(part) || nest_run(part->nest, part->actions, first) != part->actions)
         return NULL;
     for (int slope = 1; slope < GREATEST_SKEW; slope++) {
         Piece piece = piece_in_order(first);
@@ -165,6 +170,11 @@ static Width tile_width(const Part *part, int usual, int tiny)
     return (Width){width, width, 1, 0};
 }
 
+static bool is_single_sweep(const Part *part)
+{
+    return mention_levels(part_result(part, part_deepest(part))) & 1;
+}
+
 static Step *make_waves(const Part *pass, const Space *space, const Linear *across,
                         const Linear *along)
 {
@@ -185,6 +195,10 @@ static Step *make_waves(const Part *pass, const Space *space, const Linear *acro
     /* Tiles line up only if all are counted from the same start. */
     Width width = is_line ? tile_width(pass, pass->scheduler->first_cache / 32, 7)
                           : tile_width(pass, space->untiled ? 4 : 16, 5);
+    if (is_single_sweep(pass)) {
+        width.least = scheduler_size(pass->scheduler, 32, 7);
+        width.pieces = 8;
+    }
     tile = strips_cut(tile, across, width, &waves->across);
     waves->across.range = part_range(pass, across, 0, NULL);
     tile->context = pass->context;
@@ -219,12 +233,11 @@ static bool has_only_fleeting_temporaries(const Part *part)
 static bool is_worthwhile(const Part *part)
 {
     const Action *deepest = part_deepest(part);
-    const Mention *written = part_result(part, deepest);
     bool recurrent = false;
 
     VEC_EACH (dependence, part->dependences)
         recurrent |= dependence->level == deepest->depth - 1;
-    return !(mention_levels(written) & 1) || (recurrent && deepest->depth == 2);
+    return !is_single_sweep(part) || (recurrent && deepest->depth == 2);
 }
 
 static const char *paying_sizes(const Part *part, const Space *space)
@@ -232,6 +245,9 @@ static const char *paying_sizes(const Part *part, const Space *space)
     Arena *arena = part->scheduler->arena;
     int least = space->count == 2 && !space->untiled ? 4096 : space->untiled ? 32 : 128;
 
+    /* Diagonals hide a long latency at almost any size. */
+    if (is_single_sweep(part))
+        least = has_recurrence(part) ? 64 : 768;
     return arena_printf(
         arena, "%s.and.%s",
         range_reaches(arena, part_range(part, space->coordinates[0], 0, NULL), 4),

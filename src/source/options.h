@@ -51,6 +51,7 @@ typedef struct SourceOptions {
     int vector_bytes;     /* widest vector of the target; 0: 16 */
     int vector_registers; /* 0: 16 */
     bool fused_multiply_add;
+    bool never_contracts;          /* -ffp-contract=off */
     int first_cache, second_cache; /* kilobytes for each core's data; 0 if not known */
 
     /* The flags that change what a statement computes, in a canonical order. A routine may be

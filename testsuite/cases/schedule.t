@@ -26,9 +26,36 @@ flags=(-O2 -march=native -ffp-contract=off)
 sed 's/\[0, 1, 2, 9, 24, 43\]/[3, 4, 5, 31, 131, 277]/' \
     "$ROOT/testsuite/cases/programs/schedule-products.f90" >large.f90
 gfortran "${flags[@]}" large.f90 -o plain &
-ok "large products build" "$KAPOK" --strict gfortran "${flags[@]}" large.f90 -o kapok
+ok "large products build" "$KAPOK" --strict gfortran "${flags[@]}" -c large.f90
+"$KAPOK" gfortran large.o -o kapok
 wait
 is "and print the same" "$(./kapok)" "$(./plain)"
+
+for target in haswell:48 znver3:96 skylake-avx512:192; do
+    like "blocks follow the caches of ${target%:*}" \
+        "$("$KAPOK" translate -O2 -march="${target%:*}" large.f90)" "kapok_pack0_[0-9]_8_8x$((${target#*:} * 32))"
+done
+
+# With no memory to be had, the original loops run.
+cat >scarce.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    static _Thread_local int calls;
+
+    if (++calls <= atoi(getenv("BANKS")))
+        return __real_aligned_alloc(alignment, size);
+    fputs("refused\n", stderr);
+    return NULL;
+}
+END
+gfortran large.o scarce.c $("$KAPOK" config --libs) -Wl,--wrap=aligned_alloc -o scarce
+for banks in 0 1 2; do
+    is "and prints the same with $banks banks" "$(BANKS=$banks ./scarce 2>refusals) $(sort -u refusals)" \
+        "$(./plain) refused"
+done
 
 # Whole numbers add up alike in any order. This DGEMM shows that it is called.
 cat >blas.f90 <<'END'
