@@ -91,7 +91,8 @@ typedef struct Nest {
     for (const Action *(action) = nest_next(nest, set, 0); action; \
          (action) = nest_next(nest, set, (action)->id + 1))
 
-/* rewrite.c: one loop without jumps that does what the siblings do; or NULL. It may be the user's own. Several nests become the body of a loop that runs once. */
+/* rewrite.c: one loop without jumps that does what the siblings do; or NULL. It may be the user's
+ * own. Several nests become the body of a loop that runs once. */
 const Stmt *nest_rewrite(Arena *arena, const Unit *unit, const Stmt *first, const Stmt *last);
 
 /* model.c */

@@ -121,7 +121,8 @@ static bool scalars_die_within(const Nest *nest)
     const TraceRequest *request = &trace->request;
 
     VEC_EACH (object, trace->objects)
-        if ((*object)->written && !(*object)->leaf->rank && !(*object)->root->generated && !is_reduced(nest, *object) &&
+        if ((*object)->written && !(*object)->leaf->rank && !(*object)->root->generated &&
+            !is_reduced(nest, *object) &&
             live_after(trace->analysis, request->unit, request->first, (*object)->root))
             return false;
     return true;

@@ -51,7 +51,9 @@ typedef struct SourceOptions {
     int vector_bytes;     /* widest vector of the target; 0: 16 */
     int vector_registers; /* 0: 16 */
     bool fused_multiply_add;
-    bool never_contracts;          /* -ffp-contract=off */
+    /* gfortran 12 fuses the complex products in whatever loops it vectorizes, even under
+     * -ffp-contract=off. To get the same bits as it does, such loops must keep their shape. */
+    bool fuses_complex_unasked;
     int first_cache, second_cache; /* kilobytes for each core's data; 0 if not known */
 
     /* The flags that change what a statement computes, in a canonical order. A routine may be

@@ -158,7 +158,7 @@ end subroutine
 subroutine nearest_column(n, a, b, c)
   implicit real(8) (a-h, o-z)
   dimension a(n, n), b(n, n), c(n, n)
-! schedule: vector-lanes
+! schedule: register-blocks
   do i = 1, n
     best = huge(best)
     do j = 1, size(b, 2)
