@@ -215,16 +215,22 @@ static bool is_same_throughout(Writer *writer, const Code *loop, int number)
     return true;
 }
 
+/* The lanes of a panel are too many for the compiler to find vectors in once it has unrolled them.
+ * It is allowed to unroll only as many iterations as there are vectors. */
 static void write_hint(Writer *writer, LoopHint hint)
 {
-    bool optimizes = writer->scribe.generator->options->optimization >= 2;
+    bool of_vectors = hint == HINT_UNROLL && writer->panel;
 
-    if (hint == HINT_VECTOR && optimizes) {
+    if (writer->scribe.generator->options->optimization < 2)
+        return;
+    if (hint == HINT_VECTOR || of_vectors) {
         lines_directive(writer->lines, "gcc$", "ivdep");
         lines_directive(writer->lines, "gcc$", "vector");
-    } else if (hint != HINT_NONE && optimizes) {
-        lines_directive(writer->lines, "gcc$", hint == HINT_UNROLL ? "unroll 32" : "novector");
     }
+    if (hint == HINT_UNROLL)
+        lines_directive(writer->lines, "gcc$", of_vectors ? "unroll 8" : "unroll 16");
+    if (hint == HINT_SCALAR)
+        lines_directive(writer->lines, "gcc$", "novector");
 }
 
 static void open_loop(Writer *writer, const Code *loop)
@@ -277,15 +283,10 @@ static const Code *holding_instance(const Writer *writer, const Code *loop)
     return found;
 }
 
-/* Left as a loop, this hides from the compiler where the values come from and go. Only then does it
- * make whole vectors of the sums. */
 static void move_held(Writer *writer, const Code *lanes, const Code *instance, bool loads)
 {
-    Code loop = *lanes;
-
     writer->indices = instance->indices;
-    loop.hint = HINT_VECTOR;
-    open_loop(writer, &loop);
+    open_loop(writer, lanes);
     lines_add(writer->lines, "%s = %s", panel_text(writer, writer->panel->held, loads),
               panel_text(writer, writer->panel->held, !loads));
     lines_close(writer->lines, "end do");
