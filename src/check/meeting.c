@@ -1,29 +1,19 @@
-#include "check/meeting.h"
+#include "check/study.h"
 
 #include "analysis/coverage.h"
 
-#include <inttypes.h>
 #include <isl/id.h>
-#include <isl/ilp.h>
-#include <isl/val.h>
 
 enum { LONG_RUN = 1 << 20, SHORT_RUN = 2, MOST_VECTOR_PAIRS = 2000 };
 
-typedef struct Study {
-    const Meeting *meeting;
-    const Trace *trace;
-    Instance instances[2];
-    VEC(const Atom *) agreed; /* deeper than the shared depth, yet the same in both instances */
-} Study;
-
-static Study study_of(const Meeting *meeting)
+Study study_of(const Meeting *meeting)
 {
     int depth = meeting->shared_depth;
 
     return (Study){meeting, meeting->trace, .instances = {{1, depth}, {2, depth}}};
 }
 
-static const Access *access_of(const Study *study, int side)
+const Access *study_access(const Study *study, int side)
 {
     return side ? study->meeting->second : study->meeting->first;
 }
@@ -48,7 +38,7 @@ Meeting meeting_across(const Trace *trace, const Loop *loop, const Access *first
 
 /* Sorting atoms */
 
-static bool isl_follows(const Atom *atom)
+bool atom_is_followed_by_isl(const Atom *atom)
 {
     return atom->kind > ATOM_QUOTIENT ||
            (atom->kind == ATOM_QUOTIENT && !atom->args[1]->count && atom->args[1]->constant);
@@ -111,7 +101,7 @@ static bool is_common(Study *study, const Atom *atom)
 
 static bool is_exact(Study *study, const Atom *atom)
 {
-    if (isl_follows(atom))
+    if (atom_is_followed_by_isl(atom))
         return holds_of_args(study, atom, is_exact);
     if (atom->kind == ATOM_INDEX)
         return true;
@@ -169,7 +159,7 @@ static bool is_data(Study *study, const Atom *atom)
 static bool holds_of_subscripts(Study *study, AtomTest *test)
 {
     for (int side = 0; side < 2; side++)
-        VEC_EACH (subscript, access_of(study, side)->subscripts)
+        VEC_EACH (subscript, study_access(study, side)->subscripts)
             if (!holds_of_terms(study, *subscript, test))
                 return false;
     return true;
@@ -203,8 +193,7 @@ static Certainty certainty_of_link(Study *study, const Context *link)
     return exact ? MEET_PROVEN : MEET_LIKELY;
 }
 
-/* The most that the form of the subscripts and conditions allows. */
-static Certainty best_certainty(Study *study)
+Certainty study_best_certainty(Study *study)
 {
     const Meeting *meeting = study->meeting;
     Certainty best = MEET_PROVEN;
@@ -212,7 +201,7 @@ static Certainty best_certainty(Study *study)
     if (!holds_of_subscripts(study, is_exact))
         best = have_same_subscripts(meeting->first, meeting->second) ? MEET_LIKELY : MEET_UNPROVEN;
     for (int side = 0; side < 2; side++) {
-        const Context *link = access_of(study, side)->context;
+        const Context *link = study_access(study, side)->context;
         const Context *settled = context_common(link, meeting->settled);
         for (; best && link != settled; link = link->parent) {
             Certainty certainty = certainty_of_link(study, link);
@@ -235,8 +224,7 @@ static isl_set *tie_set(const Study *study, Tie tie)
                                            : isl_pw_aff_gt_set(first, second);
 }
 
-/* Where both accesses are made, at the same time. */
-static isl_set *both_run(const Study *study)
+isl_set *study_both_run(const Study *study)
 {
     const Meeting *meeting = study->meeting;
     const Trace *trace = study->trace;
@@ -252,20 +240,19 @@ static isl_set *both_run(const Study *study)
         set = isl_set_intersect(set, tie_set(study, (Tie){value, TIE_EQUAL, value}));
     }
     for (int side = 0; side < 2; side++)
-        set = isl_set_intersect(set, relation_context(trace, access_of(study, side)->context, NULL,
-                                                      study->instances[side]));
+        set = isl_set_intersect(set, relation_context(trace, study_access(study, side)->context,
+                                                      NULL, study->instances[side]));
     return set;
 }
 
-static isl_set *where_they_meet(const Study *study, __isl_take isl_set *running)
+isl_set *study_where_they_meet(const Study *study, __isl_take isl_set *running)
 {
     return isl_set_intersect(
         running, relation_same_element(study->trace, study->meeting->first, study->instances[0],
                                        study->meeting->second, study->instances[1]));
 }
 
-/* Narrows the set, unless that would leave nothing of it. */
-static bool prefer(const Study *study, isl_set **set, const Value *condition, int side)
+bool study_prefer(const Study *study, isl_set **set, const Value *condition, int side)
 {
     isl_set *narrowed = isl_set_intersect(
         isl_set_copy(*set), relation_condition(study->trace, condition, study->instances[side]));
@@ -283,7 +270,7 @@ static isl_set *with_long_runs(const Study *study, __isl_take isl_set *set)
     Values *values = study->trace->values;
 
     for (int side = 0; side < 2; side++) {
-        const Context *context = access_of(study, side)->context;
+        const Context *context = study_access(study, side)->context;
         for (const Loop *loop = context ? context->loop : NULL;
              loop && loop->depth > meeting->shared_depth; loop = loop->parent) {
             const Value *span = loop->high ? value_subtract(values, loop->high, loop->low) : NULL;
@@ -292,10 +279,10 @@ static isl_set *with_long_runs(const Study *study, __isl_take isl_set *set)
             if (!span || !span->count)
                 continue;
             if (!is_long ||
-                !prefer(study, &set, value_at_most(values, value_constant(values, LONG_RUN), span),
-                        side))
-                prefer(study, &set, value_at_most(values, value_constant(values, SHORT_RUN), span),
-                       side);
+                !study_prefer(study, &set,
+                              value_at_most(values, value_constant(values, LONG_RUN), span), side))
+                study_prefer(study, &set,
+                             value_at_most(values, value_constant(values, SHORT_RUN), span), side);
         }
     }
     return set;
@@ -315,7 +302,8 @@ static isl_set *inputs_of(Study *study, __isl_take isl_set *set)
 static bool meet_for_all_inputs(Study *study)
 {
     relation_begin(study->trace);
-    isl_set *running = both_run(study), *meeting = where_they_meet(study, isl_set_copy(running));
+    isl_set *running = study_both_run(study),
+            *meeting = study_where_they_meet(study, isl_set_copy(running));
     bool always = relation_is_empty(meeting) == ANSWER_NO;
 
     if (always) {
@@ -372,7 +360,7 @@ bool meeting_is_conceivable(const Meeting *meeting)
 {
     Study study = study_of(meeting);
 
-    return best_certainty(&study) != MEET_UNPROVEN;
+    return study_best_certainty(&study) != MEET_UNPROVEN;
 }
 
 Certainty meeting_certainty(const Meeting *meeting)
@@ -381,175 +369,13 @@ Certainty meeting_certainty(const Meeting *meeting)
 
     if (!meeting->first->certain || !meeting->second->certain || are_plainly_apart(&study))
         return MEET_UNPROVEN;
-    Certainty best = best_certainty(&study);
+    Certainty best = study_best_certainty(&study);
     return best && meet_for_all_inputs(&study) ? best : MEET_UNPROVEN;
 }
 
 Severity certainty_severity(Certainty certainty)
 {
     return certainty == MEET_PROVEN ? SEVERITY_ERROR : SEVERITY_WARNING;
-}
-
-/* The example */
-
-typedef struct Example {
-    Study study;
-    isl_set *set;
-    GString *inputs; /* the values that it takes for variables */
-    GHashTable *pinned;
-} Example;
-
-/* Fixes a value at the least that it can be; "?" if that cannot be told. */
-static const char *pin(Example *example, const Value *value, int side)
-{
-    const Trace *trace = example->study.trace;
-    Values *values = trace->values;
-    isl_pw_aff *function = relation_value(trace, value, example->study.instances[side]);
-    isl_val *least =
-        isl_pw_aff_min_val(isl_pw_aff_intersect_params(function, isl_set_copy(example->set)));
-    bool found = isl_val_is_int(least) == isl_bool_true;
-    int64_t number = found ? isl_val_get_num_si(least) : 0;
-
-    isl_val_free(least);
-    if (!found)
-        return "?";
-    prefer(&example->study, &example->set,
-           value_equal(values, value, value_constant(values, number)), side);
-    return arena_printf(trace->arena, "%" PRId64, number);
-}
-
-static void pin_inputs(Example *example, const Value *value, int side)
-{
-    const Trace *trace = example->study.trace;
-
-    for (int i = 0; i < value->count; i++) {
-        const Atom *atom = value->terms[i].atom;
-        const Value *input = value_of_atom(trace->values, atom);
-        for (int j = 0; isl_follows(atom) && j < atom->count; j++)
-            pin_inputs(example, atom->args[j], side);
-        if (isl_follows(atom) || !g_hash_table_add(example->pinned, (gpointer)atom))
-            continue;
-        if (atom->kind == ATOM_INDEX) {
-            pin_inputs(example, atom->loop->low, side);
-            continue;
-        }
-        prefer(&example->study, &example->set,
-               value_less(trace->values, value_constant(trace->values, 0), input), side);
-        const char *number = pin(example, input, side);
-        if (atom->kind == ATOM_START && *number != '?')
-            g_string_append_printf(example->inputs, "%s %s = %s",
-                                   example->inputs->len ? "," : ", with",
-                                   object_name(trace->arena, atom->object), number);
-    }
-}
-
-static const char *describe_iteration(Example *example, const Loop *loop, int side)
-{
-    const Trace *trace = example->study.trace;
-    const Value *index = value_of_atom(trace->values, loop->index);
-
-    pin_inputs(example, index, side);
-    const char *count = pin(example, index, side);
-    if (!loop->variable || !loop->first)
-        return arena_printf(trace->arena, "%s %s",
-                            loop == example->study.meeting->team ? "thread" : "pass", count);
-    const Value *variable = loop_variable_at(trace->values, loop, index);
-    pin_inputs(example, variable, side);
-    return arena_printf(trace->arena, "%s = %s", object_name(trace->arena, loop->variable),
-                        pin(example, variable, side));
-}
-
-/* "iteration I = 1, J = 2", "thread 0", or `otherwise`. */
-static const char *describe_instance(Example *example, int side, const char *otherwise)
-{
-    const Meeting *meeting = example->study.meeting;
-    const char *text = NULL;
-
-    VEC_EACH (loop, meeting->shown) {
-        if (!access_is_in_loop(access_of(&example->study, side), *loop) ||
-            (text && *loop == meeting->team))
-            continue;
-        const char *part = describe_iteration(example, *loop, side);
-        text = text ? arena_printf(meeting->trace->arena, "%s, %s", text, part)
-                    : arena_printf(meeting->trace->arena, "%s%s",
-                                   (*loop)->variable ? "iteration " : "", part);
-    }
-    return text ? text : otherwise;
-}
-
-static const char *describe_element(Example *example)
-{
-    const Access *access = example->study.meeting->first;
-    Arena *arena = example->study.trace->arena;
-    const char *text = object_name(arena, access->object);
-    int rank = MIN(access->object->leaf->rank, access->subscripts.count);
-
-    for (int d = 0; d < rank; d++) {
-        pin_inputs(example, access->subscripts.items[d], 0);
-        text = arena_printf(arena, "%s%s%s%s", text, d ? "," : "(",
-                            pin(example, access->subscripts.items[d], 0), d == rank - 1 ? ")" : "");
-    }
-    return text;
-}
-
-static const char *verb_of(const Access *access)
-{
-    return access->writes ? "writes" : "reads";
-}
-
-static const char *describe_example(const Meeting *meeting)
-{
-    g_autoptr(GString) inputs = g_string_new(NULL);
-    g_autoptr(GHashTable) pinned = g_hash_table_new(NULL, NULL);
-    Example example = {study_of(meeting), NULL, inputs, pinned};
-
-    best_certainty(&example.study);
-    relation_begin(meeting->trace);
-    example.set = where_they_meet(&example.study, both_run(&example.study));
-    const char *first = describe_instance(&example, 0, "one task");
-    const char *second = describe_instance(&example, 1, "another task");
-    const char *element = describe_element(&example);
-    isl_set_free(example.set);
-    return arena_printf(meeting->trace->arena, "%s %s %s and %s %s it%s", first,
-                        verb_of(meeting->first), element, second, verb_of(meeting->second),
-                        inputs->str);
-}
-
-Position access_position(const Access *access)
-{
-    const SourceStatement *source = access->stmt->source;
-    const Expr *name = access->expr;
-
-    while (name && name->base)
-        name = name->base;
-    /* The body of a statement function has the offsets of another statement. */
-    bool is_here = name && name->kind == EXPR_NAME && name->offset < source->length &&
-                   name_fold(source->text[name->offset]) == name->name[0];
-    return is_here ? source_position(source, name->offset) : stmt_position(access->stmt);
-}
-
-static void note_calls(Checker *checker, Finding *finding, const Call *call)
-{
-    for (; call; call = call->caller)
-        check_note(checker, finding, stmt_position(call->stmt), "%s is called here",
-                   check_upper(checker, call->callee->name));
-}
-
-Finding *meeting_report(Checker *checker, const Meeting *meeting, const char *rule,
-                        Severity severity, const char *headline)
-{
-    const Access *write = meeting->first->writes ? meeting->first : meeting->second;
-    const Access *other = write == meeting->first ? meeting->second : meeting->first;
-    Finding *finding = check_report(checker, rule, severity, access_position(write), "%s: %s",
-                                    headline, describe_example(meeting));
-
-    note_calls(checker, finding, write->call);
-    if (other != write)
-        check_note(checker, finding, access_position(other), "the %s is here",
-                   other->writes ? "other write" : "read");
-    if (other->call != write->call)
-        note_calls(checker, finding, other->call);
-    return finding;
 }
 
 bool context_is_within(const Context *inner, const Context *outer)

@@ -124,6 +124,7 @@ int command_check(Driver *driver, StringList words)
     g_autoptr(Loader) loader = loader_new(driver);
 
     driver->settings.check_assertions = false;
+    loader->keeps_names = true;
     if (!format)
         return driver_fail(STATUS_USAGE, "check has no format %s", settings->format);
     if (!invocation || !read_patterns(driver->arena, settings->select, &choice.selected) ||

@@ -16,8 +16,7 @@
 typedef GString *Lowering(const Tree *tree, Diagnostics *diagnostics);
 
 static Lowering *const lowerings[] = {
-    ol2_lower,         cmf_inline_includes,   cmf_lower_syntax,
-    cmf_lower_library, cmf_rename_procedures, NULL,
+    ol2_lower, cmf_inline_includes, cmf_lower_syntax, cmf_lower_library, NULL,
 };
 
 typedef struct PlannerSlot {
@@ -263,6 +262,8 @@ void loader_load(Loader *loader)
     resolve(loader);
     for (Lowering *const *lowering = lowerings; *lowering; lowering++)
         lower_all(loader, *lowering, false);
+    if (!loader->keeps_names)
+        lower_all(loader, cmf_rename_procedures, false);
     if (cmf_has_renamed(loader->program))
         lower_all(loader, cmf_supply_interfaces, true);
     if (loader->driver->settings.check_assertions)

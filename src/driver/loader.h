@@ -28,7 +28,8 @@ typedef struct ForeignModule {
 typedef struct Loader {
     Driver *driver;
     PlanOptions options; /* the caller may change them before planning */
-    Arena *texts;        /* the parent of the inputs' arenas */
+    bool keeps_names; /* nothing will be linked, so procedures keep the names that the user knows */
+    Arena *texts;     /* the parent of the inputs' arenas */
     VEC(Input *) inputs; /* in the order of adding; then those of modules */
     ModuleFiles modules; /* the version of each module that the program is read with */
     /* A module of which the inputs were compiled with different versions, or NULL. No source is

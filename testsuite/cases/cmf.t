@@ -25,6 +25,19 @@ is "and works" "$(OMP_NUM_THREADS=1 ./library)" "$(cat "$cases/library.out")"
 is "on three threads only the count differs" "$(OMP_NUM_THREADS=3 ./library)" \
     "$(sed 's/processors 1/processors 3/' "$cases/library.out")"
 
+fixed passes.fcm <<'EOF'
+REAL A(8,8)
+CMF$  LAYOUT A(:SERIAL,:NEWS)
+CALL CLEAR(A)
+END
+SUBROUTINE CLEAR(X)
+REAL X(:,:)
+X = 0
+END
+EOF
+like "check names a procedure as the user does" "$("$KAPOK" check passes.fcm)" \
+    "passes.fcm:3:18: error: .* of 'clear' \[cmf-argument-layout\]. *CALL CLEAR\(A\)"
+
 fixed shift.f <<'EOF'
 INTEGER, ARRAY(2,3) :: A
 A = RESHAPE([1:6], [2,3])
