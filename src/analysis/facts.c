@@ -179,12 +179,27 @@ static const Stmt *voucher_for_test(const LoopFacts *facts, const Test *test)
     return claim ? claim->directive : voucher_for(facts, test->object);
 }
 
+/* Iterations are expected to meet in what a directive lists, so a survey of them would fail. */
+static bool is_surveyed_in_vain(const LoopFacts *facts, const Object *object, int first_test)
+{
+    bool surveyed = false;
+
+    for (int i = first_test; i < facts->tests.count; i++)
+        surveyed |= facts->tests.items[i].kind != TEST_ONCE;
+    return surveyed &&
+           (claim_for(facts, object, CLAIM_PRIVATE) || claim_for(facts, object, CLAIM_REDUCTION) ||
+            claim_for(facts, object, CLAIM_LAST_VALUE));
+}
+
 static bool is_shared(LoopFacts *facts, Variable *variable, Blocker *blocker)
 {
     int kept = facts->tests.count;
 
-    if (!dependence_is_absent(facts, variable->object, blocker))
+    if (!dependence_is_absent(facts, variable->object, blocker) ||
+        is_surveyed_in_vain(facts, variable->object, kept)) {
+        facts->tests.count = kept;
         return false;
+    }
     /* A directive spares the tests that would have to look at every iteration. */
     for (int i = kept; i < facts->tests.count; i++) {
         const Test *test = &facts->tests.items[i];
