@@ -161,8 +161,13 @@ end subroutine
 recursive function past_scalar(x, i, k) result(y)
   real x(*)
   common /row/ s
-  if (k > 0) y = past_scalar(s, i, k - 1)
+  if (k > 0) y = beyond(s, i, k - 1)
   if (k == 0) y = x(i)
+end function
+
+recursive function beyond(x, i, k) result(y)
+  real x(*)
+  y = past_scalar(x, i, k)
 end function
 
 recursive subroutine to_unknown(x, k)

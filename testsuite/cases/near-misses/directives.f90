@@ -36,10 +36,16 @@ subroutine partial_claims(a, p, q, n, w)
 !CSRD$REDUCTION w
     w(p(i)) = w(p(i)) + a(i)
   end do
-! only with distinct-test: a last value does not make iterations independent
+! serial: a last value does not make iterations independent
   do i = 1, n
 !CSRD$LASTVALUE w
     w(p(i)) = a(i)
+  end do
+! only with private-array: iterations meet in what is private
+  do i = 1, n
+!CSRD$PRIVATE w
+    w(p(i)) = a(i)
+    a(i) = w(p(i))**2
   end do
 end subroutine
 
@@ -49,8 +55,9 @@ subroutine older_dialect(a, p, q, n)
 ! serial: W may have been private by a rule that the source does not show
 !DIR$ IVDEP
   do i = 1, n
-    w(p(1)) = i
-    a(:, i) = w(q(:, i))
+    w(1) = 0
+    w(p(i)) = i
+    a(1, i) = w(q(1, i))
   end do
 end subroutine
 

@@ -79,6 +79,7 @@ subroutine last_values(a, b, p, n, w, t)
   end do
 ! serial: the last iteration may start late
   do i = 1, n
+    w(n) = 0
     do j = p(i), n
       w(j) = a(j, i)
     end do

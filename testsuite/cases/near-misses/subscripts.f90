@@ -36,7 +36,7 @@ end subroutine
 subroutine overrun(a, n)
   real a(10, *)
 ! serial: a band runs on into the next columns
-  do i = 1, n
+  do i = 1, 50
     do j = i, i + 20
       a(j, i) = i
     end do
