@@ -135,6 +135,7 @@ static bool report(Profiling *profiling, ExplanationFormat *format)
     Text text = text_take(driver->arena, format(explanation));
     VEC_EACH (loader, profiling->loaders)
         loader_free(*loader);
+    trial_warn_of_crowd(&profiling->trial);
     return command_write(text, driver->settings.output);
 }
 

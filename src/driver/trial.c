@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STATUS_TIMED_OUT = 124 };
+enum { STATUS_TIMED_OUT = 124, LEAST_TIMED_SECONDS = 1 };
 
 static bool read_settings(Trial *trial)
 {
@@ -181,6 +181,23 @@ static const char *add_sampler(const Trial *trial, Process *process)
     return samples;
 }
 
+/* The fourth field of /proc/loadavg counts the threads that want to run now, this one too. */
+static bool is_crowded(Arena *arena)
+{
+    Text load = text_read(arena, "/proc/loadavg");
+    g_auto(GStrv) fields = g_strsplit(load.data ? load.data : "", " ", -1);
+
+    return g_strv_length(fields) > 3 &&
+           2 * (g_ascii_strtoll(fields[3], NULL, 10) - 1) >= sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+void trial_warn_of_crowd(const Trial *trial)
+{
+    fflush(stdout);
+    if (trial->was_crowded)
+        fputs("kapok: note: other programs kept the cores busy, so the times say little\n", stderr);
+}
+
 bool trial_run(Trial *trial, const Side *side, int threads, Outcome *outcome)
 {
     Arena *arena = trial->driver->arena;
@@ -189,9 +206,11 @@ bool trial_run(Trial *trial, const Side *side, int threads, Outcome *outcome)
     if (!(process.folder = workspace_copy(trial->driver, side->folder)))
         return false;
     *outcome = (Outcome){.samples = trial->samples ? add_sampler(trial, &process) : NULL};
+    bool crowded = is_crowded(arena);
     gint64 started = g_get_monotonic_time();
     outcome->status = run_showing(arena, &process, "running the build made", side);
     outcome->seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    trial->was_crowded |= crowded && outcome->seconds >= LEAST_TIMED_SECONDS && is_crowded(arena);
     outcome->output = process.output;
     outcome->errors = process.errors;
     VEC_EACH (name, trial->driver->settings.compare)

@@ -18,6 +18,7 @@ typedef struct Trial {
     Comparison comparison;
     const char *aliases; /* a folder in which each name of the compiler leads to the wrapper */
     const char *here, *scratch; /* with no links in them */
+    bool was_crowded;           /* other programs kept half the cores busy round some run */
     double patience;            /* seconds that a run may take, or 0 */
 } Trial;
 
@@ -44,6 +45,9 @@ bool trial_build(Trial *trial, Side *side, const StringList *again);
 /* Each run has a new copy of the built folder. */
 bool trial_run(Trial *trial, const Side *side, int threads, Outcome *outcome);
 bool trial_succeeded(const Side *side, const Outcome *outcome);
+
+/* Says so if the times are not to be trusted. */
+void trial_warn_of_crowd(const Trial *trial);
 
 /* Whether a real path lies in one of the copies, or is a side's program. */
 bool trial_holds(const Trial *trial, const char *path);

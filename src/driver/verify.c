@@ -217,6 +217,7 @@ static int compare_runs(Verification *verification, SelectedLoops loops)
         telling = difference ? *threads : telling;
         first_difference = first_difference ? first_difference : difference;
     }
+    trial_warn_of_crowd(&verification->trial);
     if (!first_difference)
         return STATUS_DONE;
     printf("The first difference is in %s\n", first_difference);

@@ -68,6 +68,9 @@ static Cure choose_cure(const LoopFacts *facts, const Blocker *blocker)
     }
     if (unseen)
         return !fixed ? CURE_INDEPENDENT : seen ? CURE_SCRATCH : CURE_UNSEEN;
+    if (blocker->sink && blocker->object->read && blocker->object->accesses.items[0]->writes &&
+        object_looks_like_scratch(facts, blocker->object))
+        return CURE_SCRATCH;
     /* What a loop only writes is its result. */
     return blocker->cure == CURE_UNUSED && !blocker->object->read ? CURE_INDEPENDENT
                                                                   : blocker->cure;

@@ -320,11 +320,10 @@ static void say_what_is_left(const Explanation *explanation, StringList *sentenc
     const Profile *profile = explanation->profile;
 
     say(explanation, sentences,
-        "%.0f%% of the time is on one thread, and %.0f%% in loops there. Sharing all of those "
-        "among "
-        "%d threads would give a further speed-up of at most %.2f.",
-        profile_percent(profile, profile->alone), profile_percent(profile, profile->alone_loops),
-        profile->threads, profile_speed_up(profile, profile->alone_loops));
+        "Loops on one thread take %.0f%% of the time. Sharing them all among %d threads would "
+        "give a further speed-up of at most %.2f.",
+        profile_percent(profile, profile->alone_loops), profile->threads,
+        profile_speed_up(profile, profile->alone_loops));
     if (!profile->best) {
         say(explanation, sentences, "No directive would lift a loop that takes %d%% of the time.",
             LEAST_PERCENT);
