@@ -17,7 +17,7 @@ static const Command commands[] = {
      OPTIONS_GENERAL | OPTIONS_ANNOTATE | OPTIONS_OUTPUT | OPTIONS_FORMAT | OPTIONS_EXPLAIN,
      command_explain},
     {"check", "FILE... | FOLDER... | compile_commands.json", "prove directives wrong",
-     OPTIONS_GENERAL | OPTIONS_OUTPUT | OPTIONS_FORMAT | OPTIONS_CHECK, command_check},
+     OPTIONS_GENERAL | OPTIONS_OUTPUT | OPTIONS_CHECK, command_check},
     {"verify", "FILE... | --build=COMMAND --run=COMMAND",
      "build and run both ways; compare results and times",
      OPTIONS_GENERAL | OPTIONS_TRIAL | OPTIONS_VERIFY, command_verify},
@@ -46,10 +46,12 @@ static void print_command_help(const Command *command)
 {
     printf("usage: kapok %s [OPTIONS] %s\n\n%c%s.\n\nOptions:\n", command->name, command->operands,
            g_ascii_toupper(command->summary[0]), command->summary + 1);
-    settings_print_help(command->groups);
-    if (command->groups & OPTIONS_GENERAL)
-        puts(
-            "\n-I, -D, -ffixed-form and the compiler's other flags mean what they do in gfortran.");
+    settings_print_help(command->groups & ~OPTIONS_GENERAL);
+    if (!(command->groups & OPTIONS_GENERAL))
+        return;
+    puts("\nGeneral options:");
+    settings_print_help(OPTIONS_GENERAL);
+    puts("\n-I, -D, -ffixed-form and the compiler's other flags mean what they do in gfortran.");
 }
 
 /* Prints the help or the version if one is asked for, and returns whether it was. */
@@ -70,6 +72,7 @@ static int run_command(Driver *driver, const Command *command, StringList flags,
 
     if (!settings_parse(&driver->settings, driver->arena, command->groups, false, words, &operands))
         return STATUS_USAGE;
+    driver->settings.help |= words_contain(operands, "-h");
     return inform(&driver->settings, command) ? STATUS_DONE : command->run(driver, operands);
 }
 

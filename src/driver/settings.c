@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <string.h>
 
+enum { USAGE_WIDTH = 19 };
+
 typedef enum ValueKind { VALUE_NONE, VALUE_NUMBER, VALUE_WORD, VALUE_LIST } ValueKind;
 
 typedef struct Option {
@@ -64,7 +66,8 @@ static const Option options[] = {
     {"--diff", NULL, OPTIONS_TRANSLATE | OPTIONS_CHECK, SWITCH(diff),
      "print the changes as a unified diff"},
     {"--in-place", NULL, OPTIONS_TRANSLATE, SWITCH(in_place), "replace each file"},
-    {"--format", "NAME", OPTIONS_FORMAT, WORD(format), "the form of the report; text by default"},
+    {"--format", "text|json|html", OPTIONS_FORMAT, WORD(format), "the form of the report"},
+    {"--format", "text|json|sarif|github", OPTIONS_CHECK, WORD(format), "the form of the report"},
     {"--fix", NULL, OPTIONS_CHECK, SWITCH(fix), "add missing clauses to the files"},
     {"--select", "RULE,...", OPTIONS_CHECK, LIST(select), "apply only these rules or families"},
     {"--ignore", "RULE,...", OPTIONS_CHECK, LIST(ignore), "leave out these rules or families"},
@@ -85,7 +88,7 @@ static const Option options[] = {
      "the number of threads; by default, of cores"},
     {"--top", "N", OPTIONS_PROFILE, NUMBER(top, G_MAXINT),
      "list so many loops, 12 by default; 0 for all"},
-    {"--version", NULL, OPTIONS_GENERAL, SWITCH(version), "print Kapok's version"},
+    {"--version", NULL, OPTIONS_GENERAL | OPTIONS_CONFIG, SWITCH(version), "print Kapok's version"},
     {"--help", NULL, ~0, SWITCH(help), "print this summary"},
 };
 
@@ -237,8 +240,13 @@ void settings_print_help(OptionGroup groups)
     for (const Option *option = options; option < options + G_N_ELEMENTS(options); option++) {
         const char *joint = is_long(option->name) ? "=" : " ";
         g_autofree char *usage = g_strjoin(joint, option->name, option->value_name, NULL);
-        if (option->group & groups)
-            printf("  %-19s %s\n", usage, option->help);
+        if (!(option->group & groups) ||
+            (option->group & OPTIONS_GENERAL) != (groups & OPTIONS_GENERAL))
+            continue;
+        if (strlen(usage) > USAGE_WIDTH)
+            printf("  %s\n  %*s %s\n", usage, USAGE_WIDTH, "", option->help);
+        else
+            printf("  %-*s %s\n", USAGE_WIDTH, usage, option->help);
     }
 }
 

@@ -50,6 +50,7 @@ bool settings_parse(Settings *settings, Arena *arena, OptionGroup groups, bool s
 /* The general options as KAPOK_FLAGS would give them. */
 const char *settings_spell(const Settings *settings, Arena *arena);
 
+/* Prints the general options if they are among the groups, and else only the others. */
 void settings_print_help(OptionGroup groups);
 
 void settings_apply_cm(const Settings *settings, SourceOptions *source);

@@ -35,6 +35,12 @@ completions() { # WORD...
 . moved/share/bash-completion/completions/kapok
 is "completion" "$(completions tr) $(completions translate --in) $(completions gfortran --ro)" \
     "translate --in-place "
+is "of a value" "$(completions check --format = s) $(completions profile --format =)" \
+    "sarif text json html"
+
+mkdir profiled
+like "and its sampler" "$(env -C profiled kapok profile ../alone.f90 --run='echo "$LD_PRELOAD" >&2; false' 2>&1)" \
+    '/moved/lib/kapok/sampler.so'$'\n''kapok: error: without'
 
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.16)

@@ -4,7 +4,7 @@
 export KAPOK_FLAGS=--strict
 
 mkdir -p project/{src,build} && cd project || exit
-cat >src/main.f <<'END'
+cat >src/main.f <<'EOF'
       PARAMETER (N = 200, M = 12000)
       REAL*8 A(N, M), W(N), S, T
       INTEGER IX(N)
@@ -28,8 +28,8 @@ cat >src/main.f <<'END'
    40 CONTINUE
       PRINT *, A(N, M), T, REAL(S)
       END
-END
-cat >src/work.f <<'END'
+EOF
+cat >src/work.f <<'EOF'
       SUBROUTINE WORK(X, N, J)
       REAL*8 X(N)
       DO 10 I = 1, N
@@ -44,7 +44,7 @@ cat >src/work.f <<'END'
          W(IX(I)) = SIN(COS(DBLE(I + J)))
    10 CONTINUE
       END
-END
+EOF
 printf '%s\n' 'program: main.o work.o' '	$(FC) $^ -o $@' '%.o: ../src/%.f' '	$(FC) -c $<' >build/Makefile
 echo 7 >input
 trial=(--build='make -C build' --run=build/program --input=input --threads=2)
