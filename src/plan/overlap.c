@@ -153,6 +153,16 @@ static bool confine_footprint(Outline *outline, Parameter *parameter)
                                            value_at_most(values, footprint->high, sure.high)));
 }
 
+/* No further than the largest array that any caller passes. */
+static const Value *end_from_callers(const Trace *trace, const Object *object)
+{
+    int64_t size = object->path ? SIZE_UNKNOWN : origins_greatest_size(trace->analysis, object->root);
+
+    return size == SIZE_UNKNOWN || object->leaf->type->size <= 0
+               ? NULL
+               : value_constant(trace->values, (size - 1) / object->leaf->type->size);
+}
+
 static bool set_footprint(Outline *outline, Parameter *parameter)
 {
     const Trace *trace = outline->trace;
@@ -366,5 +376,8 @@ const char *outline_find_overlaps(Outline *outline, bool trusted)
         if (refusal)
             return refusal;
     }
+    VEC_EACH (parameter, outline->parameters)
+        if (parameter->is_rival && parameter->object->leaf->rank && !parameter->footprint.high)
+            parameter->footprint.high = end_from_callers(trace, parameter->object);
     return NULL;
 }
