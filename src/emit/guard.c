@@ -3,9 +3,11 @@
 #include "emit/generator.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Packing costs a few additions an element, each way. */
 enum { WORK_PER_PACKED_ELEMENT = 40 };
+enum { LEAST_COSTLY_WORK = 10, FEWEST_BITS = 3 };
 
 const char *host_name(HostPrinter *host, const Object *object)
 {
@@ -154,6 +156,62 @@ static void write_packing_test(const Generator *generator, Lines *lines)
     lines_close(lines, "end function");
 }
 
+/* The most that a value can be if no integer in it exceeds `size`. Lists those integers. */
+static double greatest(Guard *guard, const Value *value, double size, ValueList *integers)
+{
+    double sum = fabs((double)value->constant);
+
+    for (int i = 0; i < value->count; i++) {
+        const Atom *atom = value->terms[i].atom;
+        const Value *own = value_of_atom(guard->generator->outline->trace->values, atom);
+        double most = atom->kind < ATOM_PRODUCT ? size : 1;
+        bool is_new = atom->kind < ATOM_PRODUCT;
+        VEC_EACH (known, *integers)
+            is_new &= *known != own;
+        if (is_new)
+            VEC_PUSH(guard->generator->arena, integers, own);
+        for (int j = 0; atom->kind >= ATOM_PRODUCT && j < atom->count; j++) {
+            double part = greatest(guard, atom->args[j], size, integers);
+            most = atom->kind == ATOM_PRODUCT ? most * part : fmax(most, part);
+        }
+        sum += fabs((double)value->terms[i].coefficient) * most;
+    }
+    return sum;
+}
+
+static bool has_product(const Value *value)
+{
+    for (int i = 0; i < value->count; i++)
+        if (value->terms[i].atom->kind == ATOM_PRODUCT)
+            return true;
+    return false;
+}
+
+/* A polynomial would double the time of a solver for 4 by 4 blocks, so the sizes are looked at
+ * first: all of them at once, by their bits. */
+static void test_sizes(Guard *guard)
+{
+    const Outline *outline = guard->generator->outline;
+    Printer *printer = &guard->host.printer;
+    ValueList integers = {0};
+    const char *all = NULL;
+    int bits = 0;
+
+    if (outline->work->size < LEAST_COSTLY_WORK || !has_product(outline->work) ||
+        !outline_host_has_intrinsic(outline, "ior") ||
+        !outline_host_has_intrinsic(outline, "ishft"))
+        return;
+    while (greatest(guard, outline->work, ldexp(2, bits) - 1, &integers) <
+           (double)outline->least_work)
+        bits++;
+    VEC_EACH (integer, integers) {
+        const char *text = print_value(printer, *integer);
+        all = all ? arena_printf(printer->arena, "ior(%s, %s)", all, text) : text;
+    }
+    if (bits >= FEWEST_BITS)
+        open_test(guard, arena_printf(printer->arena, "ishft(%s, -%d) /= 0", all, bits));
+}
+
 static void test_work(Guard *guard)
 {
     const Outline *outline = guard->generator->outline;
@@ -161,8 +219,10 @@ static void test_work(Guard *guard)
     const Value *enough =
         value_at_most(values, value_constant(values, outline->least_work), outline->work);
 
-    if (outline->min_work && enough->count && outline_host_can_compute(outline, enough))
-        open_test(guard, print_condition(&guard->host.printer, enough));
+    if (!outline->min_work || !enough->count || !outline_host_can_compute(outline, enough))
+        return;
+    test_sizes(guard);
+    open_test(guard, print_condition(&guard->host.printer, enough));
 }
 
 static const char *copy_name(const Guard *guard, const Object *object)
