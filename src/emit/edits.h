@@ -23,6 +23,9 @@ void lines_open(Lines *lines, const char *format, ...) __attribute__((format(pri
 void lines_close(Lines *lines, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Adds a statement, such as ELSE, one level out. */
 void lines_divide(Lines *lines, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Sets the elements of an array of zeros from number `first` on, to a list of expressions. `rest`
+ * follows the first subscript. The compiler takes far longer over an array constructor. */
+void lines_fill(Lines *lines, const char *array, int first, const char *rest, const char *list);
 void lines_comment(Lines *lines, const char *text);
 /* Adds a directive; `sentinel` is "$omp", "$" or "gcc$". */
 void lines_directive(Lines *lines, const char *sentinel, const char *text);

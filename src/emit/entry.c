@@ -164,8 +164,10 @@ static const char *footprint_in_bytes(Entry *entry, const Parameter *parameter)
 
     if (!parameter->object->leaf->rank)
         return arena_printf(arena, "0_8, %" PRId64 "_8", size);
-    return arena_printf(arena, "%" PRId64 "*(%s), %s", size, low,
-                        high ? arena_printf(arena, "%" PRId64 "*(%s + 1)", size, high) : FAR_END);
+    return arena_printf(
+        arena, "%s, %s",
+        g_str_equal(low, "0_8") ? low : arena_printf(arena, "%" PRId64 "*(%s)", size, low),
+        high ? arena_printf(arena, "%" PRId64 "*(%s + 1)", size, high) : FAR_END);
 }
 
 static int64_t mask_of(const Generator *generator, const ObjectList *objects)
@@ -282,7 +284,7 @@ static void write_fork(Entry *entry)
     for (int i = 0; i < generator->arguments.count; i++) {
         const char *row = table_row(entry, &generator->arguments.items[i]);
         if (row)
-            lines_add(lines, "kapok_table(:, %d) = [%s]", i + 1, row);
+            lines_fill(lines, "kapok_table", 1, arena_printf(generator->arena, ", %d", i + 1), row);
         actuals = comma_joined(generator->arena, actuals,
                                actual_for(entry, &generator->arguments.items[i]));
     }
@@ -344,9 +346,12 @@ static void write_tests(Entry *entry)
         entry_return_unless(
             entry, value_at_most(values, value_offset(values, loop->low, outline->facts != NULL),
                                  loop->high));
-    lines_add(lines, "kapok_job = [%d_8, %s, %d_8, 0_8, 0_8, 0_8]", manner_of(outline),
-              print_value(&entry->printer, outline->work),
-              generator->arguments.count + outline->inputs.count + outline_is_rehearsed(outline));
+    lines_add(lines, "kapok_job = 0");
+    lines_fill(lines, "kapok_job", 1, "",
+               arena_printf(generator->arena, "%d_8, %s, %d_8", manner_of(outline),
+                            print_value(&entry->printer, outline->work),
+                            generator->arguments.count + outline->inputs.count +
+                                outline_is_rehearsed(outline)));
     if (outline->min_work && outline->work->count)
         lines_add(lines, "if (kapok_job(2) < %" PRId64 "_8) %s", outline->least_work,
                   entry->give_up);

@@ -1,5 +1,7 @@
 #include "emit/layout.h"
 
+#include <string.h>
+
 Lines *lines_new(Arena *arena)
 {
     Lines *lines = ARENA_NEW(arena, Lines);
@@ -35,6 +37,23 @@ STATEMENT_ADDER(lines_add, false, false)
 STATEMENT_ADDER(lines_open, false, true)
 STATEMENT_ADDER(lines_close, true, false)
 STATEMENT_ADDER(lines_divide, true, true)
+
+static const char *end_of_item(const char *at)
+{
+    for (int depth = 0; *at && (depth || *at != ','); at++)
+        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+    return at;
+}
+
+void lines_fill(Lines *lines, const char *array, int first, const char *rest, const char *list)
+{
+    for (const char *end; *list; list = end + strspn(end, ", "), first++) {
+        end = end_of_item(list);
+        const char *item = arena_strndup(lines->arena, list, (size_t)(end - list));
+        if (strcmp(item, "0_8") != 0)
+            lines_add(lines, "%s(%d%s) = %s", array, first, rest, item);
+    }
+}
 
 void lines_comment(Lines *lines, const char *text)
 {

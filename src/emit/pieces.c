@@ -102,15 +102,18 @@ static void divide(Entry *entry)
             even ? "1_8"
                  : print_value(printer, cost_of_iteration(outline->trace, loop, places[i])));
     lines_add(entry->declarations, "integer(8) :: kapok_loop(6), kapok_number, kapok_index");
-    lines_add(printer->lines, "kapok_loop = [%s, %d_8, %d_8, %s]",
-              print_value(printer,
-                          value_offset(values, value_subtract(values, loop->high, loop->low), 1)),
-              grain_of(outline), KAPOK_MOST_PIECES, costs);
+    lines_add(printer->lines, "kapok_loop = 0");
+    lines_fill(
+        printer->lines, "kapok_loop", 1, "",
+        arena_printf(
+            printer->arena, "%s, %d_8, %d_8, %s",
+            print_value(printer,
+                        value_offset(values, value_subtract(values, loop->high, loop->low), 1)),
+            grain_of(outline), KAPOK_MOST_PIECES, costs));
     if (loop->first->count || loop->step->count ||
         outline_parameter(outline, loop->variable)->variable->last_value) {
-        const char *first = print_value(printer, loop->first);
-        lines_add(printer->lines, "kapok_job(5:6) = [%s, %s]", first,
-                  print_value(printer, loop->step));
+        lines_add(printer->lines, "kapok_job(5) = %s", print_value(printer, loop->first));
+        lines_add(printer->lines, "kapok_job(6) = %s", print_value(printer, loop->step));
     }
     limit_pieces(entry);
     test_overheads(entry);
