@@ -6,10 +6,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-MARKER = re.compile(r"! (serial|without|only with) ?([\w-]*): ")
+MARKER = re.compile(r"! (serial|in order|without|only with) ?([\w-]*): ")
 
 
 def holds(rule: str, tag: str, loop: dict[str, Any]) -> bool:
+    if rule == "in order":
+        return "restructured" not in loop["reason"]
     has_tag = tag in loop.get("transformations", ())
     return not has_tag if rule == "without" else has_tag or loop["status"] == "serial"
 

@@ -3,6 +3,7 @@
 # compiled: a marker says what `explain` must say of the next statement.
 #
 #   ! serial: WHY              threads do not share it
+#   ! in order: WHY            the nest is not restructured
 #   ! without TAG: WHY         it does not get that transformation
 #   ! only with TAG: WHY       threads share it, if at all, with that transformation
 #   ! flags: ...               further flags and options for the file

@@ -32,6 +32,9 @@ def pieces(ctx: Context) -> list[tuple[float, Piece]]:
             (0.8 * deeper, branch),
             (0.7 * deeper, work_array),
             (0.7 * deeper, call),
+            (0.2 * deeper, jump),
+            (0.3, leave),
+            (0.4, statements.reduce),
         ]
     return [
         (5, statements.store),

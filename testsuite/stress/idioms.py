@@ -131,10 +131,11 @@ class Copyist:
 
     def outlined(self, nodes: list[Node]) -> list[Stmt]:
         """A call of a new subroutine that holds the nodes; nothing if they cannot move."""
-        names = set(NAME.findall(" ".join(line for node in nodes for line in node.lines())))
+        text = " ".join(line for node in nodes for line in node.lines())
+        names = set(NAME.findall(text))
         wanted = {name: var for name, var in self.variables.items() if name in names}
         binding = calls.external_binding(self.ctx, "subroutine")
-        if "c" in names or not all(map(binding.admits, wanted.values())):
+        if "c" in names or "cycle" in text or not all(map(binding.admits, wanted.values())):
             return []
         variables = {name: binding.whole(var) for name, var in wanted.items()}
         integers = {k: binding.integer(value) for k, value in self.integers.items() if k in names}
@@ -158,7 +159,7 @@ def cast(ctx: Context, pattern: str) -> dict[str, Var]:
     def arrays(fits: Callable[[Var], bool]) -> list[Var]:
         return [var for var in ctx.arrays if var.type in types and fits(var)]
 
-    types = ["real*8", "real"] + ["complex*16"] * (not re.search("min|max|>", pattern))
+    types = ["real*8", "real"] + ["complex*16"] * (not re.search("min|max|>|eoshift", pattern))
     long = ctx.world.top**2
     troupes = {
         "ABC": arrays(lambda var: len(var.shape) == 2),

@@ -22,6 +22,7 @@ REAL_UPDATES = (
     SUMS,
     SUMS,
     ("{s} = max({s}, {x})", "if ({x} > {s}) {s} = {x}", "if ({s} .le. {x}) {s} = {x}"),
+    ("{s} = max({s}, abs({x}))", "if (abs({x}) > {s}) {s} = abs({x})"),
     ("{s} = min({x}, {s})", "if ({x} .lt. {s}) {s} = {x}"),
     ("{s} = {s}*(1 + 1d-6*{x})",),
 )
