@@ -120,6 +120,7 @@ static void copy_as_loops(Lowering *lowering, Sequence *outer, const Stmt *stmt,
     ExprList controls = concurrent_order(maker->arena, stmt);
     int known = lowering->substitutions.count;
 
+    g_assert(controls.items);
     outer->origin = stmt;
     Sequence body = open_control(lowering, outer, controls.items[controls.count - 1]);
     for (int i = controls.count - 2; i >= 0; i--)
