@@ -303,6 +303,27 @@ static void write_holding_loop(Writer *writer, const Code *loop, const Code *ins
     close_ifs(writer, 1);
 }
 
+static void write_jammed_loop(Writer *writer, const Code *loop)
+{
+    Arena *arena = writer->arena;
+    const Code *lanes = loop->body.items[0];
+    const char *base = writer_integer(writer, "kapok_base");
+    Code few = *loop, rest = *loop;
+
+    lines_open(writer->lines, "do %s = %s, %s - %d, %d", base, loop->first, loop->last,
+               loop->jammed - 1, loop->jammed);
+    open_loop(writer, lanes);
+    few.first = base;
+    few.last = arena_printf(arena, "%s + %d", base, loop->jammed - 1);
+    few.hint = HINT_UNROLL;
+    few.body = lanes->body;
+    write_loop(writer, &few);
+    lines_close(writer->lines, "end do");
+    lines_close(writer->lines, "end do");
+    rest.first = base;
+    write_loop(writer, &rest);
+}
+
 void write_code(Writer *writer, const CodeList *list)
 {
     VEC_EACH (item, *list) {
@@ -311,6 +332,8 @@ void write_code(Writer *writer, const CodeList *list)
             write_instance(writer, code, 0);
         } else if (code->kind == CODE_LOOP && holding_instance(writer, code)) {
             write_holding_loop(writer, code, holding_instance(writer, code));
+        } else if (code->jammed > 1) {
+            write_jammed_loop(writer, code);
         } else if (code->kind == CODE_LOOP) {
             write_loop(writer, code);
         } else {

@@ -7,6 +7,9 @@ typedef struct Cut {
     int level, window;
     int margin; /* by which the core stays inside the rectangle */
     bool core_first;
+    /* The core takes whole iterations of the inner loops, light actions and all: those that only
+     * need earlier blocks. It is then parallel along the blocked loop, like a substitution. */
+    bool takes_all;
 } Cut;
 
 /* The bounds of the action that hold for every value of the blocked index in the window. When that
@@ -14,11 +17,12 @@ typedef struct Cut {
 static LinearList core_of(const Part *part, const Action *action, const Cut *cut)
 {
     unsigned own = 1U << cut->level, moving = mention_levels(part_result(part, action));
-    unsigned wanted = moving & own ? ~moving : ~own;
+    unsigned wanted = moving & own && !cut->takes_all ? ~moving : ~own;
     LinearList core = {0};
 
     VEC_EACH (bound, action->bounds) {
-        if (!bound->index[cut->level] || (linear_levels(bound) & wanted) <= own)
+        if (!bound->index[cut->level] || (cut->takes_all && bound->index[cut->level] < 0) ||
+            (linear_levels(bound) & wanted) <= own)
             continue;
         Linear end = bound->index[cut->level] > 0 ? linear_window_low(cut->window)
                                                   : linear_window_high(cut->window);
@@ -36,20 +40,18 @@ static bool points_back(const Dependence *dependence, const Part *core, const Pa
                  : dependence_crosses(dependence, core, rest);
 }
 
-/* Moves to the core each light action that has to go with it. Fails if a heavy one has to. */
-static bool separate(const Part *block, Part *core, Part *rest, bool core_first)
+/* Moves to the core each light action that has to go with it. Fails if one that is cut has to. */
+static bool separate(const Part *block, ActionSet cut, Part *core, Part *rest, bool core_first)
 {
-    ActionSet heavy = part_heavy(block);
-
     VEC_EACH (dependence, block->dependences) {
         if (!points_back(dependence, core, rest, core_first))
             continue;
         const Action *stray = core_first ? dependence->source : dependence->sink;
-        if (heavy & BIT(stray->id))
+        if (cut & BIT(stray->id))
             return false;
         core->actions |= BIT(stray->id);
         rest->actions &= ~BIT(stray->id);
-        return separate(block, core, rest, core_first);
+        return separate(block, cut, core, rest, core_first);
     }
     return true;
 }
@@ -67,13 +69,16 @@ static Step *run_in_two(const Part *block, const Cut *cut)
 {
     Part *core = part_copy(block), *rest = part_copy(block);
 
-    core->actions = part_heavy(block);
-    ACTION_EACH (action, block->nest, core->actions) {
+    core->actions = 0;
+    ACTION_EACH (action, block->nest, cut->takes_all ? block->actions : part_heavy(block)) {
         LinearList bounds = core_of(block, action, cut);
+        if (!bounds.count)
+            continue;
+        core->actions |= BIT(action->id);
         part_keep(core, action, &bounds);
         part_remove(rest, action, &bounds);
     }
-    if (!separate(block, core, rest, cut->core_first))
+    if (!separate(block, core->actions, core, rest, cut->core_first))
         return NULL;
     core = settle(core);
     rest = settle(rest);
@@ -86,17 +91,20 @@ static Step *run_in_two(const Part *block, const Cut *cut)
     return step;
 }
 
-static bool is_triangular(const Part *part, const Loop *loop)
+static bool is_triangular(const Part *part, const Loop *loop, bool takes_all)
 {
     ACTION_EACH (action, part->nest, part_heavy(part))
-        if (!core_of(part, action, &(Cut){.level = loop->depth - 1}).count)
+        if (!core_of(part, action, &(Cut){.level = loop->depth - 1, .takes_all = takes_all}).count)
             return false;
     return true;
 }
 
-static Step *block_loop(const Part *part, const Axis *axis, const Loop *loop)
+static Step *block_loop(const Part *part, const Axis *axis, const Loop *loop, bool takes_all)
 {
-    int usual = part->in_task ? 24 : product_find(part->nest, part->actions) ? 48 : 128;
+    int usual = part->in_task                             ? 24
+                : takes_all                               ? 32
+                : product_find(part->nest, part->actions) ? 48
+                                                          : 128;
     int width = scheduler_size(part->scheduler, usual, 9), level = loop->depth - 1;
     Part *block;
     Step *step = step_along(part, STEP_STRIPS, axis, (Width){width, width, 1, 0}, &block);
@@ -105,8 +113,9 @@ static Step *block_loop(const Part *part, const Axis *axis, const Loop *loop)
         return NULL;
     block->blocked = loop;
     Step *body = NULL;
-    for (int attempt = 0; !body && attempt < 4; attempt++)
-        body = run_in_two(block, &(Cut){level, step->strips.window, attempt / 2, attempt % 2 == 0});
+    for (int attempt = 0; !body && attempt < (takes_all ? 1 : 4); attempt++)
+        body = run_in_two(
+            block, &(Cut){level, step->strips.window, attempt / 2, attempt % 2 == 0, takes_all});
     if (!body)
         return NULL;
     step_add(step, body);
@@ -114,7 +123,7 @@ static Step *block_loop(const Part *part, const Axis *axis, const Loop *loop)
     return step;
 }
 
-Step *blocks_improve(const Part *part)
+static Step *block_heavy_actions(const Part *part)
 {
     const Action *deepest = part_deepest(part);
     Axis axis;
@@ -122,9 +131,21 @@ Step *blocks_improve(const Part *part)
     for (int level = part->fixed; !part->blocked && level < deepest->depth - 1; level++) {
         const Loop *loop = deepest->loops[level];
         if (nest_inside(part->nest, part->actions, loop) == part->actions &&
-            is_triangular(part, loop) && part_find_axis(part, deepest, level, &axis) &&
+            is_triangular(part, loop, false) && part_find_axis(part, deepest, level, &axis) &&
             !part_is_parallel(part, &axis))
-            return part_is_forward(part, &axis) ? block_loop(part, &axis, loop) : NULL;
+            return part_is_forward(part, &axis) ? block_loop(part, &axis, loop, false) : NULL;
     }
     return NULL;
+}
+
+Step *blocks_improve(const Part *part)
+{
+    Step *step = block_heavy_actions(part);
+    const Loop *outer = part_outer_loop(part);
+
+    if (step || !outer || part->windows || part_deepest(part)->depth != 3 ||
+        !is_triangular(part, outer, true))
+        return step;
+    Axis axis = part_outer_axis(part);
+    return part_is_parallel(part, &axis) ? NULL : block_loop(part, &axis, outer, true);
 }

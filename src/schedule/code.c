@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_UNROLLED = 16 };
+enum { MOST_UNROLLED = 16, JAMMED = 4 };
 
 #define TIME_PREFIX "kapok_c"
 
@@ -173,6 +173,35 @@ static LoopHint hint_for(const Step *scan, const Code *loop, const Content *cont
     return is_short && !content->divides ? HINT_UNROLL : HINT_VECTOR;
 }
 
+static bool varies_with(const Code *instance, const Mention *mention, int time)
+{
+    for (int level = 0; level < instance->action->depth; level++)
+        if (mention_levels(mention) >> level & 1 && instance->times[level] >> time & 1)
+            return true;
+    return false;
+}
+
+/* A sum for each lane is loaded and stored only once for several terms. */
+static int jam_for(Converter *converter, const Code *loop)
+{
+    const Code *lanes = loop->body.count == 1 ? loop->body.items[0] : NULL;
+    const char *name = code_time_name(converter->arena, loop->time);
+    char *end_of_first, *end_of_last;
+
+    if (!converter->scan->has_free_lanes || !lanes || lanes->hint != HINT_VECTOR ||
+        lanes->body.count != 1 || strcmp(loop->stride, "1_8") != 0 || strstr(lanes->first, name) ||
+        strstr(lanes->last, name))
+        return 0;
+    const Code *sum = lanes->body.items[0];
+    if (sum->kind != CODE_ACTION || sum->action->stmt->kind != STMT_ASSIGN ||
+        sum->action->guards.count || sum->action->divides ||
+        varies_with(sum, action_target(sum->action), loop->time))
+        return 0;
+    long trips = strtol(loop->last, &end_of_last, 10) - strtol(loop->first, &end_of_first, 10) + 1;
+    bool is_constant = !strcmp(end_of_first, "_8") && !strcmp(end_of_last, "_8");
+    return is_constant && trips <= 2L * JAMMED ? (int)trips : JAMMED;
+}
+
 static void convert_for(Converter *converter, __isl_keep isl_ast_node *node, CodeList *list,
                         Content *outer)
 {
@@ -193,6 +222,7 @@ static void convert_for(Converter *converter, __isl_keep isl_ast_node *node, Cod
     isl_ast_expr_free(condition);
     convert_node(converter, isl_ast_node_for_get_body(node), &loop->body, &content);
     loop->hint = hint_for(converter->scan, loop, &content);
+    loop->jammed = jam_for(converter, loop);
     outer->has_loops = true;
     outer->has_lanes |= loop->hint == HINT_VECTOR || loop->hint == HINT_UNROLL;
 }

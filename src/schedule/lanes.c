@@ -23,13 +23,22 @@ static Stride stride_along(const Mention *mention, int level)
     return !step ? STRIDE_NONE : step == 1 || step == -1 ? STRIDE_UNIT : STRIDE_LONG;
 }
 
-/* The compiler unrolls such a loop, and then sees the one round it as the innermost. */
-static bool has_short_loop(const Action *action)
+static bool is_short(const Loop *loop)
 {
-    const Loop *loop = action->loops[action->depth - 1];
-
     return !loop->low->count && !loop->high->count &&
            loop->high->constant - loop->low->constant < SHORT_LOOP;
+}
+
+/* The compiler unrolls short loops, and then makes vectors along the one round them, unless the
+ * action is a sum along that too. */
+static bool is_left_to_compiler(const Action *action)
+{
+    int level = action->depth - 1;
+
+    while (level && is_short(action->loops[level]))
+        level--;
+    return level < action->depth - 1 &&
+           (mention_levels(action_target(action)) >> level & 1 || !level);
 }
 
 bool lanes_is_strided(const Action *action)
@@ -91,7 +100,9 @@ static void estimate_action(const Part *part, const Action *action, int level, E
         /* A subscript that is not understood is most often contiguous as it stands. */
         bool crosses = mention->unknown || (now == STRIDE_UNIT && then == STRIDE_LONG);
         estimate->before += now == STRIDE_LONG ? 4 : 0;
-        estimate->after += crosses ? 2 : then == STRIDE_LONG ? (now == STRIDE_LONG ? 4 : 1) : 0;
+        estimate->after += crosses               ? 2
+                           : then == STRIDE_LONG ? (now == STRIDE_LONG ? 4 : mention->writes)
+                                                 : 0;
         estimate->crosses |= crosses;
     }
 }
@@ -111,7 +122,7 @@ static Estimate estimate_axis(const Part *part, const Axis *axis)
     Estimate estimate = {0};
 
     ACTION_EACH (action, part->nest, part_heavy(part))
-        if (part->scheduler->exhaustive || !has_short_loop(action))
+        if (part->scheduler->exhaustive || !is_left_to_compiler(action))
             estimate_action(part, action, axis->levels[action->id], &estimate);
     return estimate;
 }
@@ -122,6 +133,7 @@ Step *lanes_scan(const Part *part, const Axis *axis, int window)
     Arena *arena = part->scheduler->arena;
     Step *step = step_new(part, STEP_SCAN);
 
+    step->has_free_lanes = true;
     ACTION_EACH (action, part->nest, part->actions) {
         Piece piece = piece_in_order(action);
         int level = axis->levels[action->id], last = 2 * action->depth;

@@ -34,6 +34,7 @@ struct Code {
     int time; /* how deep a loop lies in its scan, from 1 */
     const char *first, *last, *stride;
     LoopHint hint;
+    int jammed; /* so many iterations at a time may go inside the vector loop that is its body */
     const char *condition;
     CodeList body, otherwise;
     const Action *action;
@@ -146,6 +147,7 @@ struct Step {
     CodeList code;
     Product *product;
     const Panel *panel;
+    bool has_free_lanes; /* no dependence at all moves along a scan's independent time */
     VEC(Placement) placements;
     bool is_last_iteration; /* it works on the arrays that outlive the nest, not on copies */
 

@@ -56,8 +56,11 @@ static Step *share_along(const Part *part, const Axis *axis, bool innermost)
     Width width = {scheduler_size(part->scheduler, innermost ? 8 : 1, 2), WIDTH_UNLIMITED,
                    MOST_TASKS, scheduler_size(part->scheduler, innermost ? 512 : 2, 2)};
     Step *tasks = step_along(part, STEP_TASKS, axis, width, &inner);
+    Step *scan = tasks ? scan_in_order(inner) : NULL;
 
-    return wrap(tasks, tasks ? scan_in_order(inner) : NULL);
+    if (scan)
+        scan->has_free_lanes = innermost && !(part->actions & (part->actions - 1));
+    return wrap(tasks, scan);
 }
 
 Step *strategy_plain(const Part *part)
@@ -281,7 +284,9 @@ static int reluctance_of(const Part *whole, const Step *root)
         is_slow |= lanes_is_recurrent(whole, action) || lanes_is_strided(action);
     if (root->changes & CHANGE_FUSED)
         return 64;
-    return (is_slow ? 1 : 4) * (root->changes & CHANGE_BLOCKED ? 8 : 1);
+    if (root->changes & CHANGE_BLOCKED)
+        return is_slow ? 12 : root->kind == STEP_STRIPS ? 512 : 64;
+    return is_slow ? 1 : 4;
 }
 
 static const Schedule *schedule_nest(Nest *nest, const LoopFacts *facts, ScheduleOptions options)

@@ -3,7 +3,7 @@
  * along it; tiles may then run in any order that never goes back, and so in wavefronts. */
 #include "schedule/steps.h"
 
-enum { GREATEST_SKEW = 4, SWEEPS_PER_PASS = 256 };
+enum { GREATEST_SKEW = 4, SWEEPS_PER_PASS = 256, ROWS_PER_PASS = 1024 };
 
 /* The outermost index, and up to two subscripts of what the actions write, the last one first. */
 typedef struct Space {
@@ -197,7 +197,7 @@ static Step *make_waves(const Part *pass, const Space *space, const Linear *acro
                           : tile_width(pass, space->untiled ? 4 : 16, 5);
     if (is_single_sweep(pass)) {
         width.least = scheduler_size(pass->scheduler, 32, 7);
-        width.pieces = 8;
+        width.pieces = 4;
     }
     tile = strips_cut(tile, across, width, &waves->across);
     waves->across.range = part_range(pass, across, 0, NULL);
@@ -271,8 +271,8 @@ Step *tiles_improve(const Part *part)
         space.untiled++;
     }
     /* Passes of a limited length keep the skew, and so the number of empty tiles, small. */
-    Step *step =
-        step_along(part, STEP_STRIPS, &outermost, tile_width(part, SWEEPS_PER_PASS, 8), &pass);
+    Width length = tile_width(part, is_single_sweep(part) ? ROWS_PER_PASS : SWEEPS_PER_PASS, 8);
+    Step *step = step_along(part, STEP_STRIPS, &outermost, length, &pass);
     step_add(step, make_waves(pass, &space, across, along));
     step->changes |= CHANGE_TILED;
     if (part->scheduler->exhaustive)

@@ -42,6 +42,27 @@ def both_ways() -> Iterator[Instance]:
             yield 3, (j, i), ("c", j), []
 
 
+def back_substitution() -> Iterator[Instance]:
+    for j in span(1, N):
+        for i in range(N, 0, -1):
+            yield 2, (j, -i), ("s", j, i), [(i, j)]
+            for k in span(i + 1, N):
+                yield 4, (j, -i, k), ("s", j, i), [(k, j)]
+            yield 6, (j, -i), (i, j), [("s", j, i)]
+
+
+def chain() -> Iterator[Instance]:
+    for j in span(1, N):
+        for i in span(1, N):
+            yield 2, (1, j, i), ("b", i, j), [("a", i, j)]
+    for j in span(2, N - 2):
+        for i in span(2, N):
+            yield 7, (1, j, i), ("c", i, j), [("b", i, j - 1), ("b", i - 1, j + 2)]
+    for j in span(2, N - 1):
+        for i in span(1, N):
+            yield 12, (1, j, i), ("a", i, j), [("c", i, j - 1), ("c", i, j + 1)]
+
+
 def compiled(fortran: str) -> Any:
     words = {".true.": " True ", ".false.": " False ", ".and.": " and ", ".or.": " or ",
              ".not.": " not ", ".eq.": "==", ".ge.": ">=", "_8": "", "/": "//"}
@@ -110,5 +131,5 @@ def judge(mapping: Mapping, nest: Callable[[], Iterator[Instance]]) -> str:
     return "ordered" if max(map(len, processors.values())) > 1 else "serial"
 
 
-for each in (factor, seidel, both_ways):
+for each in (factor, seidel, both_ways, back_substitution, chain):
     print(each.__name__, judge(Mapping(next(Path(sys.argv[1]).glob(f"{each.__name__}-*.json"))), each))

@@ -18,7 +18,7 @@ like "explain shows the schedule" "$(cat said)" "schedule: +wavefronts of thread
 
 is "time orders every dependence, and processors are independent" \
     "$(python3 "$ROOT/testsuite/cases/schedule-projections.py" maps 2>&1)" \
-    "$(printf '%s ordered\n' factor seidel both_ways)"
+    "$(printf '%s ordered\n' factor seidel both_ways back_substitution chain)"
 exits "a folder that cannot be made is an error" 2 "$KAPOK" explain --projections=said/maps "$program"
 
 # Full-size tiles, and the compiler's vectors, which programs.t does not reach.
@@ -60,15 +60,16 @@ done
 # Whole numbers add up alike in any order. This DGEMM shows that it is called.
 cat >blas.f90 <<'END'
 program main
-  real(8) a(31, 20), b(23, 20), c(33, 23), t(20, 31)
+  real(8) a(31, 20), b(23, 20), c(33, 23), t(20, 31), d
   a = reshape([(mod(i*i, 7), i=1, 620)], shape(a))
   b = reshape([(mod(i*i, 11), i=1, 460)], shape(b))
   t = transpose(a) + 1
   c = 1
   do j = 1, 23
     do k = 2, 20
+      d = 2*b(j, k)
       do i = 2, 31
-        c(i + 1, j) = c(i + 1, j) - 2*a(i, k)*b(j, k)
+        c(i + 1, j) = c(i + 1, j) - a(i, k)*d
       end do
     end do
   end do

@@ -10,6 +10,9 @@ program main
   external complex_product
   external rounded_factor
   external nearest_column
+  external by_columns
+  external from_the_next
+  external stencil_sums
   real(8), allocatable :: a(:, :), b(:, :), c(:, :)
   do which = 1, size(sizes)
     n = sizes(which)
@@ -21,6 +24,9 @@ program main
     call try(complex_product)
     call try(rounded_factor)
     call try(nearest_column)
+    call try(by_columns)
+    call try(from_the_next)
+    call try(stencil_sums)
     deallocate (a, b, c)
   end do
 contains
@@ -169,5 +175,56 @@ subroutine nearest_column(n, a, b, c)
       if (s < best) best = s
     end do
     c(i, 1) = best + size(a, 1)
+  end do
+end subroutine
+
+subroutine by_columns(n, a, b, c)
+  implicit real(8) (a-h, o-z)
+  dimension a(n, n), b(n, n), c(n, n)
+! schedule: vector-lanes, blocking
+  do j = 1, n
+    s = 0
+    do k = 1, j - 1
+      t = a(k, j)
+      do i = 1, k - 1
+        t = t - a(i, k)*a(i, j)
+      end do
+      a(k, j) = t/a(k, k)
+      s = s + a(k, j)**2
+    end do
+    a(j, j) = sqrt(a(j, j) - s)
+  end do
+end subroutine
+
+subroutine from_the_next(n, a, b, c)
+  implicit real(8) (a-h, o-z)
+  dimension a(n, n), b(n, n), c(n, n)
+! schedule: none
+  do j = 1, n
+    s = 0
+    do k = 1, j - 1
+      t = a(k, j) + a(j - 1, j - 1)/n
+      do i = 1, k - 1
+        t = t - a(i, k)*a(i, j)
+      end do
+      a(k, j) = t/a(k, k)
+      s = s + a(k, j)**2
+    end do
+    a(j, j) = sqrt(a(j, j) - s)
+  end do
+end subroutine
+
+subroutine stencil_sums(n, a, b, c)
+  implicit real(8) (a-h, o-z)
+  dimension a(n, n), b(n, n), c(n, n)
+! schedule: interchange
+  do j = 1, n
+    do i = 1, n - 2
+      do k = 2, n
+        do l = 0, 2
+          c(i, j) = 0.5d0*c(i, j) + b(l + 1, k)*a(i + l, k)
+        end do
+      end do
+    end do
   end do
 end subroutine
