@@ -184,3 +184,24 @@ Stmt *copy_of_nest(Lowering *lowering, const Stmt *stmt, bool deep)
                                                              &(Copied){.deep = deep});
     return loop;
 }
+
+ArrayRun *arrays_chain_loops(const ArrayRequest *request, const Stmt *last)
+{
+    const Stmt *first = request->first;
+    Lowering lowering;
+
+    lowering_begin(&lowering, request, arena_new());
+    lowering.run->last = last;
+    Stmt *loop = copy_of_nest(&lowering, first, false), **tail = &loop->body;
+    VEC_EACH (bound, first->value->args)
+        if (*bound)
+            VEC_PUSH(lowering.maker.arena, &lowering.invariants, *bound);
+    for (const Stmt *other = first->next; other != last->next; other = other->next) {
+        while (*tail)
+            tail = &(*tail)->next;
+        copy_block(&lowering, &(Sequence){&lowering.maker, other, loop, tail}, other->body,
+                   &(Copied){.deep = false});
+    }
+    bool blocked = lowering.refusal || proof_of_nest(&lowering, loop)->blockers.count;
+    return lowering_end(&lowering, !blocked && !lowering.refusal);
+}

@@ -64,6 +64,9 @@ typedef enum ExpansionGoal {
 /* A copy of a DO, DO CONCURRENT or FORALL with loops in place of the array statements in it. NULL
  * if there is none, or none is needed. */
 ArrayRun *arrays_expand_nest(const ArrayRequest *request, ExpansionGoal goal);
+/* One loop with the bodies of the DOs up to `last`, which all have the same control. NULL unless
+ * its iterations are independent. Whether it means what they do is for the caller to judge. */
+ArrayRun *arrays_chain_loops(const ArrayRequest *request, const Stmt *last);
 /* Adds the run's requirements, in terms of a trace of its loop. */
 void arrays_test_requirements(const ArrayRun *run, Trace *trace, TestList *tests);
 /* Accepts NULL. */

@@ -373,7 +373,9 @@ bool scribe_stmt_hook(Printer *printer, const Stmt *stmt)
                       generator_runtime_name(scribe->generator, "await"));
             break;
         }
-    if (stmt->kind == STMT_DO && !stmt->name && loop_wants_vector_hint(trace, stmt))
+    /* Vectors would reorder what the compiler does with two names for one array. */
+    if (stmt->kind == STMT_DO && !stmt->name && loop_wants_vector_hint(trace, stmt) &&
+        !outline_has_twins(scribe->generator->outline))
         lines_directive(printer->lines, "gcc$", "vector");
     return false;
 }

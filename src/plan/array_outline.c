@@ -16,7 +16,7 @@ static const char *why_not_worthwhile(const Outline *outline)
                : NULL;
 }
 
-static Outline *outline_of_run(const ArrayRun *run, const PlanOptions *options, Blocker *refusal)
+Outline *outline_of_run(const ArrayRun *run, const PlanOptions *options, Blocker *refusal)
 {
     const LoopFacts *facts = run->facts;
     Outline *outline = outline_new(facts->trace, facts->variables, &facts->tests, options, refusal);

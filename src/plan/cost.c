@@ -133,10 +133,12 @@ double cost_at_most(const Trace *trace, const Loop *loop)
     return trips > 0 && cost > 0 ? trips * cost : 0;
 }
 
+/* A floating update of one fixed place must keep its order. */
 static bool runs_along_memory(const Trace *trace, const Loop *loop, const Access *access)
 {
-    if (access->context != loop->context || access->call != loop->call ||
-        (access->reduction && access->object->leaf->type->base != TYPE_INTEGER))
+    bool moves = false;
+
+    if (access->context != loop->context || access->call != loop->call)
         return false;
     for (int d = 0; d < access->subscripts.count; d++) {
         const Value *subscript = access->subscripts.items[d];
@@ -144,8 +146,10 @@ static bool runs_along_memory(const Trace *trace, const Loop *loop, const Access
         if (!stride || !value_is_affine(subscript, loop->depth - 1) ||
             !(value_is(stride, 0) || (!d && value_is(stride, 1))))
             return false;
+        moves |= value_is(stride, 1);
     }
-    return access->subscripts.count <= access->object->leaf->rank;
+    return access->subscripts.count <= access->object->leaf->rank &&
+           (moves || !access->reduction || access->object->leaf->type->base == TYPE_INTEGER);
 }
 
 static const Loop *find_loop(const LoopList *loops, const Stmt *stmt)
@@ -158,14 +162,9 @@ static const Loop *find_loop(const LoopList *loops, const Stmt *stmt)
     return found;
 }
 
-bool loop_wants_vector_hint(const Trace *trace, const Stmt *stmt)
+bool loop_suits_vectors(const Trace *trace, const Loop *loop)
 {
-    const Loop *loop = trace->request.unit->tree->source->options->optimization == 2
-                           ? find_loop(&trace->loops, stmt)
-                           : NULL;
-
-    if (!loop || loop->children.count || loop->calls_math_library || loop->leaves_early ||
-        !loop->high)
+    if (loop->children.count || loop->calls_math_library || loop->leaves_early || !loop->high)
         return false;
     const Value *trips = loop_trips(trace->values, loop);
     VEC_EACH (object, trace->objects)
@@ -174,4 +173,13 @@ bool loop_wants_vector_hint(const Trace *trace, const Stmt *stmt)
                 !runs_along_memory(trace, loop, *access))
                 return false;
     return trips->count || trips->constant >= SHORTEST_VECTOR_LOOP;
+}
+
+bool loop_wants_vector_hint(const Trace *trace, const Stmt *stmt)
+{
+    const Loop *loop = trace->request.unit->tree->source->options->optimization == 2
+                           ? find_loop(&trace->loops, stmt)
+                           : NULL;
+
+    return loop && loop_suits_vectors(trace, loop);
 }

@@ -325,13 +325,11 @@ static bool outline_allows(const Outline *outline)
 {
     const SourceOptions *options = outline->unit->tree->source->options;
 
-    VEC_EACH (parameter, outline->parameters)
-        if (parameter->twins.count || parameter->object->has_fixed_loads)
-            return false;
-    return !outline->options->annotate_only && !options->associative_math && !outline->owners &&
-           !outline->trace->calls.count && !outline->trace->error_branches.count &&
-           !outline->facts->advice.parallel && outline->unit->labelled.count < MOST_LABELS &&
-           classes_allow(outline->facts) && !calls_math_library(outline->facts->loop);
+    return !outline_has_twins(outline) && !outline->options->annotate_only &&
+           !options->associative_math && !outline->owners && !outline->trace->calls.count &&
+           !outline->trace->error_branches.count && !outline->facts->advice.parallel &&
+           outline->unit->labelled.count < MOST_LABELS && classes_allow(outline->facts) &&
+           !calls_math_library(outline->facts->loop);
 }
 
 void outline_interleave(Outline *outline)

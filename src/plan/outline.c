@@ -23,6 +23,14 @@ bool outline_is_rehearsed(const Outline *outline)
     return false;
 }
 
+bool outline_has_twins(const Outline *outline)
+{
+    VEC_EACH (parameter, outline->parameters)
+        if (parameter->twins.count)
+            return true;
+    return false;
+}
+
 static bool runs_as_written(const Outline *outline, const Parameter *parameter)
 {
     const Variable *variable = parameter->variable;
@@ -54,7 +62,8 @@ void outline_allow_vectors_alone(Outline *outline)
 
     if (!outline->options->annotate_only && !outline->owners && outline->work->count &&
         !outline->trace->calls.count && !outline->first->name &&
-        loop_wants_vector_hint(outline->trace, outline->first) && can_run_without_runtime(outline))
+        loop_wants_vector_hint(outline->trace, outline->facts->loop->stmt) &&
+        can_run_without_runtime(outline))
         outline->least_work = MIN(outline->min_work, (int64_t)work);
 }
 

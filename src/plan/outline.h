@@ -70,6 +70,7 @@ const Parameter *outline_parameter(const Outline *outline, const Object *object)
 bool outline_can_stand_alone(const Outline *outline);
 /* Lowers `least_work` for a loop that has vectors only in its kernel. */
 void outline_allow_vectors_alone(Outline *outline);
+bool outline_has_twins(const Outline *outline);
 bool outline_is_rehearsed(const Outline *outline);
 /* Whether the user's routine has a name for it. */
 bool outline_host_can_name(const Outline *outline, const Object *object);
@@ -111,6 +112,13 @@ Outline *outline_of_array_nest(const ArrayRequest *request, const PlanOptions *o
 Outline *outline_of_arrays(ArrayRequest request, const PlanOptions *options, Arena *arena,
                            Blocker *refusal);
 
+/* The outline of a generated loop, or NULL. */
+Outline *outline_of_run(const ArrayRun *run, const PlanOptions *options, Blocker *refusal);
+
+/* chains.c: gives neighbouring innermost loops one outline. Returns the traces that it has made. */
+typedef VEC(Trace *) TraceList;
+TraceList outline_chain_neighbours(Arena *arena, FilePlan *plan);
+
 /* clones.c. Returns why some callee can be neither called nor copied, or NULL. */
 const char *outline_choose_clones(Outline *outline);
 const Clone *outline_clone(const Outline *outline, const Unit *unit);
@@ -125,6 +133,8 @@ const Value *cost_of_iteration(const Trace *trace, const Loop *loop, const Value
 /* The most that the sizes of its arrays allow; may be infinite. */
 double cost_at_most(const Trace *trace, const Loop *loop);
 int64_t cost_threshold(const PlanOptions *options);
+/* Whether it is an innermost loop that runs along memory, with nothing that hinders vectors. */
+bool loop_suits_vectors(const Trace *trace, const Loop *loop);
 /* Whether a DO statement suits vectors, although the user's level of optimization would give it
  * none unless its bounds were constant. */
 bool loop_wants_vector_hint(const Trace *trace, const Stmt *stmt);

@@ -11,7 +11,7 @@ enum { FEW_TRIPS = 8, LEAST_COST_FOR_SURVEY = 24 };
 struct Planner {
     Analysis *analysis;
     PlanOptions options;
-    VEC(Trace *) traces; /* of the last file's outlines */
+    TraceList traces; /* of the last file's outlines */
 };
 
 typedef struct Planning {
@@ -609,6 +609,9 @@ const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
     discard_traces(planner);
     *plan = (FilePlan){tree, .options = planner->options};
     plan_units(&(Planning){planner, arena, .plan = plan}, &tree->units);
+    TraceList chains = outline_chain_neighbours(arena, plan);
+    VEC_EACH (trace, chains)
+        VEC_PUSH(planner->analysis->arena, &planner->traces, *trace);
     outline_fuse_neighbours(arena, plan);
     VEC_EACH (loop, plan->loops)
         if (loop->fusion)
