@@ -1,5 +1,6 @@
 #include "driver/cache.h"
 
+#include "driver/path.h"
 #include "driver/version.h"
 
 #include <fcntl.h>

@@ -3,8 +3,11 @@
 #define KAPOK_DRIVER_DRIVER_H
 
 #include "driver/cache.h"
+#include "driver/path.h"
 #include "driver/process.h"
 #include "driver/settings.h"
+#include "driver/variant.h"
+#include "driver/words.h"
 
 enum { STATUS_DONE, STATUS_ERRORS, STATUS_USAGE };
 

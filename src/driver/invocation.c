@@ -1,5 +1,7 @@
 #include "driver/invocation.h"
 
+#include "driver/path.h"
+#include "driver/words.h"
 #include "source/source.h"
 
 #include <fnmatch.h>

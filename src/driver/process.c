@@ -39,7 +39,8 @@ void process_bind_to_parent(int parent)
         _exit(STATUS_SIGNAL + SIGTERM);
 }
 
-int process_wait(int child)
+/* Waits for a child, and returns its status as a shell would. */
+static int await_child(int child)
 {
     int status = 0;
 
@@ -80,7 +81,7 @@ static int spawn_and_wait(Arena *arena, const Process *process, const int stream
     memcpy(words, process->words.items, process->words.count * sizeof *words);
     if (g_spawn_async_with_fds(process->folder, (char **)words, environment, flags, set_up_child,
                                &parent, &child, streams[0], streams[1], streams[2], &error))
-        return process_wait(child);
+        return await_child(child);
     dprintf(process->captures ? streams[2] : STDERR_FILENO, "kapok: error: %s\n", error->message);
     return STATUS_NOT_FOUND;
 }
@@ -151,7 +152,7 @@ GVariant *process_isolate(Arena *arena, IsolatedWork *work, void *data, const ch
         process_bind_to_parent(parent);
         work_in_child(work, data, answer, errors);
     }
-    int status = child < 0 ? STATUS_NOT_FOUND : process_wait(child);
+    int status = child < 0 ? STATUS_NOT_FOUND : await_child(child);
     Text value = read_and_close(arena, answer);
     Process ended = {.errors = read_and_close(arena, errors)};
     if (status == 0)

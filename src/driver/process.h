@@ -35,7 +35,5 @@ GVariant *process_isolate(Arena *arena, IsolatedWork *work, void *data, const ch
 
 /* Makes a child of `parent` end when its parent does. */
 void process_bind_to_parent(int parent);
-/* Waits for a child, and returns its status as a shell would. */
-int process_wait(int child);
 
 #endif

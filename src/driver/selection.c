@@ -1,5 +1,7 @@
 #include "driver/selection.h"
 
+#include "driver/words.h"
+
 #include <stdio.h>
 #include <string.h>
 

@@ -13,7 +13,7 @@ Text text_of(const char *string)
     return (Text){string, string ? strlen(string) : 0};
 }
 
-static Text text_copy(Arena *arena, const char *data, size_t length)
+Text text_copy(Arena *arena, const char *data, size_t length)
 {
     return (Text){arena_strndup(arena, length ? data : "", length), length};
 }
@@ -89,118 +89,6 @@ const char *text_hash(Arena *arena, Text text)
 {
     return string_take(arena, g_compute_checksum_for_data(G_CHECKSUM_SHA256,
                                                           (const guchar *)text.data, text.length));
-}
-
-const char *variant_hash(Arena *arena, GVariant *value)
-{
-    g_autoptr(GVariant) held = g_variant_ref_sink(value);
-
-    return text_hash(arena, (Text){g_variant_get_data(held), g_variant_get_size(held)});
-}
-
-GVariant *text_to_variant(Text text)
-{
-    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, text.data, text.length, 1);
-}
-
-GVariant *string_to_variant(const char *string)
-{
-    return text_to_variant(text_of(string));
-}
-
-GVariant *words_to_variant(StringList words)
-{
-    GVariantBuilder list;
-
-    g_variant_builder_init(&list, G_VARIANT_TYPE_BYTESTRING_ARRAY);
-    VEC_EACH (word, words)
-        g_variant_builder_add_value(&list, string_to_variant(*word));
-    return g_variant_builder_end(&list);
-}
-
-Text variant_text(Arena *arena, GVariant *tuple, int index)
-{
-    g_autoptr(GVariant) member = g_variant_get_child_value(tuple, index);
-
-    return text_copy(arena, g_variant_get_data(member), g_variant_get_size(member));
-}
-
-StringList variant_words(Arena *arena, GVariant *tuple, int index)
-{
-    g_autoptr(GVariant) member = g_variant_get_child_value(tuple, index);
-    StringList words = {0};
-
-    for (int i = 0; i < (int)g_variant_n_children(member); i++)
-        VEC_PUSH(arena, &words, variant_text(arena, member, i).data);
-    return words;
-}
-
-void words_add(Arena *arena, StringList *words, ...)
-{
-    va_list more;
-
-    va_start(more, words);
-    for (const char *word; (word = va_arg(more, const char *));)
-        VEC_PUSH(arena, words, word);
-    va_end(more);
-}
-
-void words_append(Arena *arena, StringList *words, StringList more)
-{
-    VEC_EACH (word, more)
-        VEC_PUSH(arena, words, *word);
-}
-
-bool words_contain(StringList words, const char *word)
-{
-    VEC_EACH (each, words)
-        if (g_str_equal(*each, word))
-            return true;
-    return false;
-}
-
-static int compare_words(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-void words_sort(StringList *words)
-{
-    int kept = 0;
-
-    if (words->count)
-        qsort(words->items, words->count, sizeof *words->items, compare_words);
-    for (int i = 0; i < words->count; i++)
-        if (!kept || !g_str_equal(words->items[kept - 1], words->items[i]))
-            words->items[kept++] = words->items[i];
-    words->count = kept;
-}
-
-const char *path_folder(Arena *arena, const char *path)
-{
-    return string_take(arena, g_path_get_dirname(path));
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
-
-const char *path_rename(Arena *arena, const char *path, const char *suffix)
-{
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-
-    return arena_printf(arena, "%.*s%s", (int)(dot ? dot - name : (int)strlen(name)), name, suffix);
-}
-
-bool path_is_special(const char *path)
-{
-    struct stat status;
-
-    return g_str_equal(path, "-") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 const char *string_take(Arena *arena, char *string)

@@ -181,24 +181,6 @@ bool geometry_of(const Layout *layout, Machine machine, Geometry *geometry)
     return !layout_is_assumed(&root) && cut(&root, machine, geometry) && add_up(geometry);
 }
 
-bool geometry_locate(const Layout *layout, const int64_t *subscripts, int64_t *positions)
-{
-    for (int i = 0; i < layout->root->rank; i++) {
-        const Placement *placement = &layout->placements[i];
-        int64_t lower;
-
-        positions[i] = placement->offset;
-        if (placement->offset == SIZE_UNKNOWN)
-            return false;
-        if (placement->dimension == NO_DIMENSION)
-            continue;
-        if (!layout_lower_bound(layout->array, placement->dimension, &lower))
-            return false;
-        positions[i] += subscripts[placement->dimension] - lower;
-    }
-    return true;
-}
-
 int64_t geometry_owner(const Geometry *geometry, const int64_t *positions)
 {
     int64_t owner = 0;

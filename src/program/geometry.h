@@ -31,10 +31,7 @@ typedef struct Geometry {
  * value in it is known only at run time. */
 bool geometry_of(const Layout *layout, Machine machine, Geometry *geometry);
 
-/* The position on each axis of the geometry of the element with those subscripts. False if it is
- * known only at run time. */
-bool geometry_locate(const Layout *layout, const int64_t *subscripts, int64_t *positions);
-
+/* The processor that holds the element at those positions, one for each axis. */
 int64_t geometry_owner(const Geometry *geometry, const int64_t *positions);
 
 #endif

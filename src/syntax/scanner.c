@@ -162,7 +162,8 @@ void scan_rest(Scanner *scanner)
         scan_token(scanner);
 }
 
-void scan_until(Scanner *scanner, int depth)
+/* Scans up to the parenthesis that brings the depth back to that given. */
+static void scan_until(Scanner *scanner, int depth)
 {
     while (scanner->depth > depth && scanner->at < scanner->end)
         scan_token(scanner);

@@ -69,8 +69,6 @@ bool scanner_take(Scanner *scanner, const char *words);
 
 void scan_token(Scanner *scanner);
 void scan_rest(Scanner *scanner);
-/* Scans up to the parenthesis that brings the depth back to that given. */
-void scan_until(Scanner *scanner, int depth);
 /* Scans a parenthesized list, if one comes next. */
 void scan_group(Scanner *scanner);
 /* The same, for a list that may begin with a type and "::". */

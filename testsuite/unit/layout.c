@@ -123,17 +123,20 @@ static const char *aligned(Fixture *f, const char *body)
     g_autoptr(Program) program = resolve_layouts(f, body);
     g_autoptr(GString) text = g_string_new(NULL);
     const Layout *layout = symbol_in(program, "s", "x")->layout;
-    int64_t first[MAX_RANK], last[MAX_RANK], from[MAX_RANK], to[MAX_RANK], lower;
+    int64_t first[MAX_RANK], last[MAX_RANK], lower;
 
     g_assert_cmpint(layout_findings(program).count, ==, 0);
     for (int i = 0; i < layout->array->rank; i++)
         g_assert_true(constant_bounds(layout->array, i, &first[i], &last[i]));
-    g_assert_true(geometry_locate(layout, first, from) && geometry_locate(layout, last, to));
     for (int i = 0; i < layout->root->rank; i++) {
+        const Placement *placement = &layout->placements[i];
+        int d = placement->dimension;
+        g_assert_cmpint(placement->offset, !=, SIZE_UNKNOWN);
         g_assert_true(layout_lower_bound(layout->root, i, &lower));
-        g_string_append_printf(text, "%s%" PRId64, i ? "," : "", from[i] + lower);
-        if (to[i] != from[i])
-            g_string_append_printf(text, ":%" PRId64, to[i] + lower);
+        int64_t from = placement->offset + lower;
+        g_string_append_printf(text, "%s%" PRId64, i ? "," : "", from);
+        if (d != NO_DIMENSION && last[d] != first[d])
+            g_string_append_printf(text, ":%" PRId64, from + last[d] - first[d]);
     }
     return arena_printf(f->arena, "%s(%s) %s", layout->root->name, text->str,
                         layout_describe(f->arena, layout));
