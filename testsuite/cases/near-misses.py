@@ -6,10 +6,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-MARKER = re.compile(r"! (serial|in order|without|only with) ?([\w-]*): ")
+MARKER = re.compile(r"! (serial|in order|because|without|only with) ?([\w-]*): (.*)")
 
 
-def holds(rule: str, tag: str, loop: dict[str, Any]) -> bool:
+def holds(rule: str, tag: str, text: str, loop: dict[str, Any]) -> bool:
+    if rule == "because":
+        return text in loop["reason"]
     if rule == "in order":
         return "restructured" not in loop["reason"]
     has_tag = tag in loop.get("transformations", ())
@@ -23,7 +25,7 @@ def main(source: str, report: str) -> None:
         if marker := MARKER.match(line):
             number = next(n for n in range(place, len(lines)) if lines[n][:1] != "!") + 1
             loop = next((loop for loop in loops if loop["line"] == number), None)
-            if not loop or not holds(marker[1], marker[2], loop):
+            if not loop or not holds(marker[1], marker[2], marker[3], loop):
                 print(f"{number}: {line}: {loop and loop['reason']}")
 
 

@@ -6,6 +6,7 @@
 #   ! in order: WHY            the nest is not restructured
 #   ! without TAG: WHY         it does not get that transformation
 #   ! only with TAG: WHY       threads share it, if at all, with that transformation
+#   ! because: TEXT            the reason says so, even if a later test would also refuse it
 #   ! flags: ...               further flags and options for the file
 #
 # Names given as arguments choose the files whose names begin so.

@@ -153,9 +153,11 @@ def array_statement(ctx: Context) -> list[Stmt]:
 
 def forall(ctx: Context) -> list[Stmt]:
     """FORALL may read what it writes; DO CONCURRENT must not."""
-    if ctx.in_loop or not ctx.arrays:
+    # gfortran's temporaries for a FORALL of strings are not to be trusted.
+    targets = [var for var in ctx.arrays if var.type != "character*3"]
+    if ctx.in_loop or not targets:
         return []
-    inner, var = ctx.inner(), ctx.dice.choice(ctx.arrays)
+    inner, var = ctx.inner(), ctx.dice.choice(targets)
     lasts = [ctx.dice.choice(ctx.sizes).minimum(Int.of(bounds.high)) for bounds in var.shape]
     inner.indices = [Int(inner.take_integer(), 1, max(1, last.high)) for last in lasts]
     inner.trips, inner.free_integers = ctx.world.top**3, []
@@ -167,7 +169,7 @@ def forall(ctx: Context) -> list[Stmt]:
         return []
     header = [f"{index}=1:{last}" for index, last in zip(inner.indices, lasts)]
     header += [condition(inner)] * ctx.dice.chance(0.3)
-    twins = [other for other in inner.arrays if other.shape == var.shape and not concurrent]
+    twins = [other for other in targets if other.shape == var.shape and not concurrent]
     body = [
         Stmt(f"{target.at(*inner.indices)} = {converted(target, real(inner))}")
         for target in [var, *ctx.dice.some(twins, 0, 1)]

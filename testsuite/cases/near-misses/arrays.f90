@@ -43,12 +43,15 @@ subroutine operands(a, b, c, p, k, n, rows, s, words)
   type(row) :: rows(9)
   character(4) words(100)
 ! serial: NEXT is called once
+! because: a scalar in it cannot be worked out beforehand
   a = a*next()
   print *
 ! serial: also in a subscript
+! because: a scalar in it cannot be worked out beforehand
   a = rows(next())%v
   print *
 ! serial: also in a bound
+! because: a bound or a shift is not a simple integer
   a(next():100) = 0
   print *
 ! serial: also beside a sum
@@ -60,27 +63,35 @@ subroutine operands(a, b, c, p, k, n, rows, s, words)
   a = cshift(sum(b, 1), 1)
   print *
 ! serial: each column has its own shift
+! because: a shift differs from element to element
   forall (i = 1:100) b(:, i) = cshift(c(:, i), i)
   print *
 ! serial: so too here
+! because: a shift or its boundary is an array
   b = cshift(c, p, 1)
   print *
 ! serial: the axis is not known
+! because: a DIM argument is not a constant
   b = cshift(c, 1, k)
   print *
 ! serial: nor here
+! because: a DIM argument is not a constant
   b = spread(a, k, 100)
   print *
 ! serial: nor here
+! because: a DIM argument is not a constant
   a = sum(b, k)
   print *
 ! serial: SIN would be called for other elements
+! because: it shifts or spreads the results of a function
   b = spread(sin(a), 2, 100)
   print *
 ! serial: the function is not elemental
+! because: a function in it is not pure and elemental
   a = reversed(b(:, 1))
   print *
 ! serial: the function is not pure
+! because: a function in it is not pure and elemental
   a = counted(a)
   print *
 ! serial: the subroutine is not pure
@@ -92,13 +103,23 @@ subroutine operands(a, b, c, p, k, n, rows, s, words)
 ! serial: the function reads what is stored
   table = looked_up(a)
   print *
+! serial: a sum keeps its order
+  s = sum(b)
+  print *
+! serial: the compiler folds this sum exactly
+! because: the compiler may work a part of it out exactly
+  s = sum([(0.1*i, i = 1, 100)])
+  print *
 ! serial: the compiler folds this exactly
+! because: the compiler may work a part of it out exactly
   a = [(sin(0.1*i), i = 1, 100)]
   print *
 ! serial: the constructor has several items
+! because: its array constructor is left to the compiler
   a = [1.0, (b(i, 1), i = 2, 100)]
   print *
 ! serial: RESHAPE is not elementwise
+! because: is left to the compiler
   b = reshape(c, [100, 100], order=[2, 1])
   print *
 ! serial: the subscripts may repeat
@@ -111,18 +132,22 @@ subroutine operands(a, b, c, p, k, n, rows, s, words)
   a = maxval(b, 1, c > 0)
   print *
 ! serial: it changes its own bound
+! because: its extents cannot be worked out beforehand
   p(1:p(1)) = 0
   print *
 ! serial: one element is assigned many times
+! because: it assigns to one element many times
   forall (i = 1:n, j = 1:n) a(i) = b(i, j)
   print *
 ! serial: an array is assigned under a mask
   forall (i = 1:n, a(i) > 0) b(:, i) = 0
   print *
 ! serial: the subscripts are among what is stored
+! because: what it stores overlaps its own subscripts or arguments
   forall (i = 1:n) p(p(i)) = i
   print *
 ! serial: the extents differ from column to column
+! because: its extents cannot be worked out beforehand
   forall (i = 1:n) b(1:i, i) = 0
   print *
 ! serial: it jumps to a label

@@ -1,5 +1,5 @@
 ! Callees that touch more than their calls show.
-! flags: -std=legacy -fcray-pointer
+! flags: -std=legacy -fcray-pointer -fdec-structure
 
 module kinds
   type counter
@@ -10,7 +10,28 @@ module kinds
   contains
     final :: announce
   end type
+  type, extends(counter) :: longer
+    real :: y
+  end type
+  real, pointer :: first
+  real, allocatable :: pool(:)
 contains
+  subroutine regrow(w, x)
+    real, allocatable :: w(:)
+    if (x > 0) goto 10
+    do j = 1, 2
+      x = 0
+10    x = w(1)
+    end do
+  end subroutine
+  function lead()
+    real, pointer :: lead
+    lead => first
+  end function
+  subroutine optionally(x, y)
+    real, optional :: y
+    if (x > 0) x = y
+  end subroutine
   subroutine announce(t)
     type(noisy) :: t
     print *, t%k
@@ -46,6 +67,7 @@ subroutine scalar_as_vector(a, n)
   real a(n)
   common /pair/ s, t
 ! serial: the callee's second element is T
+! because: a scalar is passed to a dummy that is larger
   do i = 1, n
     a(i) = t
     call set_second(s, a(i) + i)
@@ -101,6 +123,7 @@ subroutine allocatable_dummy(a, n, w)
   real a(n)
   real, allocatable :: w(:)
 ! serial: W is updated
+! because: a dummy is a pointer
   do i = 1, n
     a(i) = 0
     call bump(w)
@@ -135,8 +158,14 @@ subroutine summaries(a, n)
     call run_on(a(i), 1)
   end do
 ! serial: the inner call reads B through S
+! because: a scalar is passed to a dummy that is larger
   do i = 2, 100
     b(i) = past_scalar(a, i, 1)
+  end do
+! serial: the inner call may reallocate
+! because: a dummy is a pointer
+  do i = 1, n
+    call to_allocatable(a(i), 1)
   end do
 ! serial: the inner call reaches unknown code
   do i = 1, n
@@ -170,6 +199,11 @@ recursive function beyond(x, i, k) result(y)
   y = past_scalar(x, i, k)
 end function
 
+subroutine to_allocatable(x, k)
+  use kinds
+  call regrow(pool, x)
+end subroutine
+
 recursive subroutine to_unknown(x, k)
   if (k > 0) call to_unknown(x, k - 1)
   if (k == 0) call unknown(x)
@@ -190,10 +224,81 @@ end subroutine
 
 subroutine foreign(a, n)
   real a(n)
+  external unknown
+! serial: a procedure is handed on
+! because: a procedure is passed as an argument
+  do i = 1, n
+    call hand_on(unknown, a(i))
+  end do
 ! serial: nothing is known of the callee
+! because: the source of
   do i = 1, n
     a(i) = 0
     call unknown(a(i))
+  end do
+end subroutine
+
+subroutine hand_on(routine, x)
+  external routine
+  call routine(x)
+end subroutine
+
+subroutine pointer_result(a, n)
+  use kinds
+  real, target :: a(n)
+! serial: the result may be any element
+! because: a function returns a pointer
+  do i = 1, n
+    a(i) = lead()
+  end do
+end subroutine
+
+subroutine local_pointer(a, n)
+  real a(n)
+! serial: the callee's pointer may lead anywhere
+  do i = 1, n
+    call by_local_pointer(a(i))
+  end do
+end subroutine
+
+subroutine by_local_pointer(x)
+  real, pointer :: p
+  if (x > 0) x = p
+end subroutine
+
+subroutine absent(a, n)
+  use kinds
+  real a(n)
+! serial: the callee may use what it was not given
+! because: an argument that is absent may be used
+  do i = 1, n
+    call optionally(a(i))
+  end do
+end subroutine
+
+subroutine structures(n, u)
+  use kinds
+  type(longer) :: u(n)
+  structure /words/
+    union
+      map
+        real x
+      end map
+      map
+        integer k
+      end map
+    end union
+  end structure
+  record /words/ t(n)
+! serial: X and K are one word
+! because: a structure with a UNION
+  do i = 2, n
+    t(i)%x = t(i - 1)%k
+  end do
+! serial: the parent part holds the other component
+! because: the parent part of a structure is used
+  do i = 2, n
+    u(i)%counter = counter(u(i - 1)%x)
   end do
 end subroutine
 

@@ -11,7 +11,7 @@ subroutine false_claims(a, n, m)
 ! serial: the assertion cannot hold
   do i = 1, n - 1
 !CSRD$ASSERT m .GE. 2
-    a(i + m) = a(i)
+    a(i) = m
   end do
 end subroutine
 
@@ -53,7 +53,7 @@ subroutine older_dialect(a, p, q, n)
   real a(n, n), w(n)
   integer p(n), q(n, n)
 ! serial: W may have been private by a rule that the source does not show
-!DIR$ IVDEP
+!$DOACROSS
   do i = 1, n
     w(1) = 0
     w(p(i)) = i

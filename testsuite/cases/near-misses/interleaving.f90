@@ -12,6 +12,7 @@ subroutine strands(a, b, p, n, t, k, most)
     if (s > 0) cycle
     b(i) = s
   end do
+  k = i
 ! without interleaving: the last to assign must win
   do i = 1, n
     s = 0
@@ -68,6 +69,7 @@ subroutine strands(a, b, p, n, t, k, most)
       a(l, i) = s
     end do
   end do
+  k = k + i
 ! without interleaving: they may meet, and a kernel makes no tests
   do i = 1, n
     do l = 1, i
@@ -78,6 +80,7 @@ subroutine strands(a, b, p, n, t, k, most)
       a(p(l), i) = s
     end do
   end do
+  k = k + i
 ! without interleaving: SELECT CASE is not studied
   do i = 1, n
     s = 0

@@ -126,13 +126,13 @@ subroutine entered(x)
 end subroutine
 
 subroutine irregular(x, k)
-  real, save :: big(100000)
+  common /scratch/ t(100)
   if (x > 0) goto 10
   do j = 1, 2
     x = x + 1
 10  x = x + 1
   end do
-  big(k) = x
+  t(k) = x
 end subroutine
 
 subroutine in_concurrent(a, n)

@@ -8,6 +8,7 @@ subroutine work_arrays(a, b, p, q, n)
     where (a(:, i) > 0) w = a(:, i)
     b(:, i) = w
   end do
+  w = 0
 ! serial: another element is read than was set
   do i = 1, n
     w(1) = 0
@@ -22,6 +23,7 @@ subroutine work_arrays(a, b, p, q, n)
     end do
     b(:, i) = w
   end do
+  w = 0
 ! serial: the condition may skip elements
   do i = 1, n
     do j = 1, n
@@ -29,6 +31,7 @@ subroutine work_arrays(a, b, p, q, n)
     end do
     b(:, i) = w
   end do
+  w = 0
 ! serial: the loop may end early
   do i = 1, n
     do j = 1, n
@@ -37,6 +40,7 @@ subroutine work_arrays(a, b, p, q, n)
     end do
     b(:, i) = w
   end do
+  w = 0
 ! serial: the columns may be short
   do i = 1, n
     do j = 1, n
@@ -52,6 +56,7 @@ subroutine work_arrays(a, b, p, q, n)
     forall (j = 2:n) w(j) = w(j - 1) + a(j, i)
     b(:, i) = w
   end do
+  w = 0
 ! serial: the inner loop may have no trips
   do i = 1, n
     do j = 1, q(i)
@@ -119,13 +124,13 @@ subroutine counters(a, b, p, n)
   real a(*), b(n, n)
   integer p(n)
   k = 0
-! serial: the inner loop counts less if it ends early
+! without induction: the inner loop counts less if it ends early
   do i = 1, n
     do j = 1, n
+      if (b(j, i) > 0) goto 10
       k = k + 1
-      if (b(j, i) > 0) exit
     end do
-    a(k) = 0
+10  b(1, i) = k
   end do
   k = 0
 ! only with range-test: the steps may be zero

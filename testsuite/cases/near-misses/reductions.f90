@@ -26,6 +26,11 @@ subroutine add(s, x)
   s = s + x
 end subroutine
 
+subroutine add_to_total(x)
+  common /total/ total
+  total = total + x
+end subroutine
+
 subroutine extremes(a, b, n, s, k)
   real a(n), b(n)
 ! serial: every new maximum leaves a mark
@@ -67,10 +72,18 @@ subroutine extremes(a, b, n, s, k)
       k = i
     end if
   end do
+! without reduction: the callee's IF may hold more than is seen
+  do i = 1, n
+    call keep_greater(s, a(i))
+  end do
 ! serial: the place is kept in a callee
   do i = 1, n
     call keep(s, k, a(i), i)
   end do
+end subroutine
+
+subroutine keep_greater(s, x)
+  if (x > s) s = x
 end subroutine
 
 subroutine keep(s, k, x, i)
@@ -82,10 +95,11 @@ end subroutine
 
 subroutine ordered(a, n, s, v)
   real a(n, n), v(2)
+  common /total/ total
 ! without ordered-sum: a callee cannot log its term
   do i = 1, n
     t = exp(sin(a(1, i)) + cos(a(2, i)))
-    call add(s, t)
+    call add_to_total(t)
   end do
 ! without ordered-sum: nor can an array statement
   do i = 1, n

@@ -5,10 +5,16 @@ subroutine effects(a, k, n, t, flag)
   real a(n)
   integer(8) k(n)
   logical, volatile :: flag
+  real, allocatable :: w(:)
 ! serial: a private copy has another address
   do i = 1, n
     t = i
     k(i) = loc(t)
+  end do
+! serial: a private copy is always there
+! because: the status or address of a variable is asked for
+  do i = 1, n
+    if (allocated(w)) k(i) = 0
   end do
 ! serial: the generator has a state
   do i = 1, n
@@ -43,6 +49,16 @@ end function
 
 subroutine stops(a, n)
   real a(n)
+! serial: a branch that may go on must not print
+! because: I/O must keep its order
+  do i = 1, n
+    if (a(i) < 0) then
+      print *, i
+      if (a(i) > -1) cycle
+      stop 1
+    end if
+    a(i) = 0
+  end do
 ! serial: the first negative element decides the code
   do i = 1, n
     if (a(i) >= 0) goto 10
@@ -50,6 +66,7 @@ subroutine stops(a, n)
 10  a(i) = 0
   end do
 ! serial: only plain messages may wait for their turn
+! because: I/O must keep its order
   do i = 1, n
     if (a(i) < 0) then
       read *, a(n)
@@ -62,6 +79,7 @@ end subroutine
 subroutine jump_into_loop(a, n)
   real a(n, n)
 ! serial: the inner loop is entered in its middle
+! because: a jump leads into the middle of a loop
   do i = 1, n
     if (a(1, i) > 0) goto 10
     do j = 1, n
@@ -96,12 +114,14 @@ subroutine storage(a, k, n, w, p)
     k(i) = int(w(1))
   end do
 ! serial: W is allocated anew
+! because: storage that outlasts an iteration is allocated or freed
   do i = 1, n
     deallocate (w)
     allocate (w(i))
     k(i) = 0
   end do
 ! serial: P is moved
+! because: a pointer is moved
   do i = 1, n
     p => a(i)
     k(i) = 0

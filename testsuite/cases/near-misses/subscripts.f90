@@ -57,9 +57,11 @@ end subroutine
 subroutine token_extent(p, n)
   integer p(n), h
   common /store/ h(1), rest(100)
-! without array-reduction: H goes on into the rest of its block
+! serial: H goes on into the rest of its block
   do i = 1, n
-    h(p(i)) = h(p(i)) + 1
-    h(p(i) + 1) = h(p(i) + 1) + 1
+    do j = 1, 2
+      k = int(sqrt(real(p(i) + j)))
+      h(k) = h(k) + 1
+    end do
   end do
 end subroutine

@@ -5,14 +5,17 @@ subroutine names(a, n)
   real a(n)
   integer i, n
 ! serial: X may be a pointer to an element
+! because: is not a variable that is known
   do i = 1, n
     a(i) = x
   end do
 ! serial: F may be a function with effects
+! because: the source of
   do i = 1, n
     a(i) = f(i)
   end do
 ! serial: X is stored to
+! because: is not a variable that is known
   do i = 1, n
     a(i) = 0
     x = i
