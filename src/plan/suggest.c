@@ -53,8 +53,18 @@ static bool is_fixed_place(const LoopFacts *facts, const Access *access)
     return true;
 }
 
+static bool tells_unseen_code_its_index(const LoopFacts *facts)
+{
+    VEC_EACH (call, facts->trace->calls)
+        VEC_EACH (argument, (*call)->expr->args)
+            if (!(*call)->callee && *argument && (*argument)->kind == EXPR_NAME &&
+                (*argument)->symbol == facts->loop->variable->root)
+                return true;
+    return false;
+}
+
 /* Code without source is taken to change all its arguments, so their blockers say little. If it
- * gets the same part of one in every iteration, that is either its input or scratch. */
+ * gets the same part of one in every iteration, and not the index, that is its input or scratch. */
 static Cure choose_cure(const LoopFacts *facts, const Blocker *blocker)
 {
     bool seen = false, unseen = false, fixed = true;
@@ -67,7 +77,10 @@ static Cure choose_cure(const LoopFacts *facts, const Blocker *blocker)
         fixed &= !(*access)->writes || is_fixed_place(facts, *access);
     }
     if (unseen)
-        return !fixed ? CURE_INDEPENDENT : seen ? CURE_SCRATCH : CURE_UNSEEN;
+        return fixed && seen ? CURE_SCRATCH
+               : object_is_scalar(blocker->object) || (fixed && !tells_unseen_code_its_index(facts))
+                   ? CURE_UNSEEN
+                   : CURE_INDEPENDENT;
     if (blocker->sink && blocker->object->read && blocker->object->accesses.items[0]->writes &&
         object_looks_like_scratch(facts, blocker->object))
         return CURE_SCRATCH;
@@ -187,6 +200,15 @@ static Suggestion put_questions(Asking *asking)
     return suggestion;
 }
 
+/* A loop of time steps seldom does. */
+static bool uses_index(const LoopFacts *facts)
+{
+    VEC_EACH (access, facts->loop->variable->accesses)
+        if (!(*access)->writes)
+            return true;
+    return facts->trace->inductions.count > 0;
+}
+
 /* CSRD$PARALLEL, at the place of the loop. */
 static const Stmt *supposed_directive(Arena *arena, const Stmt *loop)
 {
@@ -214,6 +236,8 @@ Suggestion suggest_directives(Analysis *analysis, Arena *arena, const LoopPlan *
     LoopFacts *facts = facts_of_loop(analysis, arena_new(), plan->unit, plan->loop, options);
     VEC_EACH (blocker, facts->blockers)
         hindrance = hindrance ? hindrance : answer(&asking, facts, blocker);
+    if (!hindrance && facts->loop && !uses_index(facts))
+        hindrance = "its iterations are all alike, so each must build on the last";
     hindrance = hindrance ? arena_strdup(arena, hindrance) : NULL;
     note_foreign_calls(&asking, facts->trace);
     asking.assumes = facts->trace->assumptions.count > 0;
