@@ -107,6 +107,7 @@ int command_explain(Driver *driver, StringList words)
         return driver_fail(STATUS_USAGE,
                            "--layouts prints only text, and needs at least one processor");
     loader->options.wants_reasons = true;
+    loader->options.wants_suggestions = driver->settings.suggest;
     loader->options.edits_saved_text = driver->settings.annotate_only;
     Text binary = named_binary(invocation, &path);
     if (binary.data && load_binary(loader, &explanation, path, binary) != STATUS_DONE)

@@ -54,6 +54,8 @@ static const Option options[] = {
      "as CMF$ COMMON INITIALIZED, where no directive says"},
     {"--cm-padding", "N", OPTIONS_GENERAL, NUMBER(cm_padding, 64),
      "pad subgrids to vectors of N elements, up to 64"},
+    {"--suggest", NULL, OPTIONS_EXPLAIN, SWITCH(suggest),
+     "give the directives that would lift each serial loop"},
     {"--layouts", NULL, OPTIONS_EXPLAIN, SWITCH(layouts), "say where arrays lie, instead"},
     {"--projections", "DIR", OPTIONS_EXPLAIN, WORD(projections),
      "write the space-time maps of restructured nests into DIR"},

@@ -29,7 +29,7 @@ typedef struct Settings {
     int64_t cm_padding, processors, top;
     const char *compiler;
     const char *output, *output_folder, *projections;
-    bool diff, in_place;
+    bool diff, in_place, suggest;
     const char *format;
     bool fflags, libs;
     const char *build, *run, *input, *tolerance, *threads;

@@ -45,14 +45,6 @@ static bool has_known_subscripts(const Access *access)
     return access->expr && access->subscripts.count;
 }
 
-static bool is_fixed_place(const LoopFacts *facts, const Access *access)
-{
-    VEC_EACH (subscript, access->subscripts)
-        if (!value_is_affine(*subscript, 0) || value_mentions(*subscript, facts->loop->index))
-            return false;
-    return true;
-}
-
 static bool tells_unseen_code_its_index(const LoopFacts *facts)
 {
     VEC_EACH (call, facts->trace->calls)
@@ -67,14 +59,14 @@ static bool tells_unseen_code_its_index(const LoopFacts *facts)
  * gets the same part of one in every iteration, and not the index, that is its input or scratch. */
 static Cure choose_cure(const LoopFacts *facts, const Blocker *blocker)
 {
-    bool seen = false, unseen = false, fixed = true;
+    bool seen = false, unseen = false;
 
     if (blocker->cure == CURE_NONE || blocker->cure == CURE_REGROUP)
         return blocker->cure;
+    bool fixed = object_looks_like_scratch(facts, blocker->object);
     VEC_EACH (access, blocker->object->accesses) {
         seen |= (*access)->writes && (*access)->expr;
         unseen |= (*access)->writes && !(*access)->expr;
-        fixed &= !(*access)->writes || is_fixed_place(facts, *access);
     }
     if (unseen)
         return fixed && seen ? CURE_SCRATCH
@@ -82,7 +74,7 @@ static Cure choose_cure(const LoopFacts *facts, const Blocker *blocker)
                    ? CURE_UNSEEN
                    : CURE_INDEPENDENT;
     if (blocker->sink && blocker->object->read && blocker->object->accesses.items[0]->writes &&
-        object_looks_like_scratch(facts, blocker->object))
+        fixed)
         return CURE_SCRATCH;
     /* What a loop only writes is its result. */
     return blocker->cure == CURE_UNUSED && !blocker->object->read ? CURE_INDEPENDENT

@@ -18,6 +18,15 @@ static json_t *optional_place(Position position)
     return position.line ? report_json_place(position) : json_null();
 }
 
+static json_t *suggestion_object(const Suggestion *suggestion)
+{
+    if (!suggestion->directives.count)
+        return json_null();
+    return json_pack("{so so si}", "questions", string_array(&suggestion->questions), "directives",
+                     string_array(&suggestion->directives), "after_line",
+                     suggestion->line - suggestion->goes_before);
+}
+
 static json_t *loop_object(const Explanation *explanation, const LoopPlan *loop)
 {
     json_t *object = report_json_place(explanation_place(explanation, stmt_position(loop->loop)));
@@ -30,6 +39,8 @@ static json_t *loop_object(const Explanation *explanation, const LoopPlan *loop)
                         optional_place(explanation_place(explanation, loop->source)));
     json_object_set_new(object, "sink", optional_place(explanation_place(explanation, loop->sink)));
     json_object_set_new(object, "remedy", report_json_string(loop->remedy));
+    json_object_set_new(object, "suggestion", suggestion_object(&loop->suggestion));
+    json_object_set_new(object, "hindrance", report_json_string(loop->suggestion.hindrance));
     json_object_set_new(object, "transformations", string_array(&loop->transformations));
     if (loop->schedule.count)
         json_object_set_new(object, "schedule", string_array(&loop->schedule));
@@ -41,15 +52,6 @@ static json_t *measure(double value)
     return json_real(round(value * 1000) / 1000);
 }
 
-static json_t *suggestion_object(const Suggestion *suggestion)
-{
-    if (!suggestion->directives.count)
-        return json_null();
-    return json_pack("{so so si}", "questions", string_array(&suggestion->questions), "directives",
-                     string_array(&suggestion->directives), "after_line",
-                     suggestion->line - suggestion->goes_before);
-}
-
 static json_t *timed_loop_object(const Explanation *explanation, const LoopTime *time)
 {
     const Profile *profile = explanation->profile;
@@ -58,12 +60,10 @@ static json_t *timed_loop_object(const Explanation *explanation, const LoopTime 
 
     json_object_update_new(
         object,
-        json_pack("{so so so so so so so so}", "seconds", measure(time->seconds), "percent",
+        json_pack("{so so so so so so}", "seconds", measure(time->seconds), "percent",
                   measure(profile_percent(profile, time->seconds)), "own_seconds",
                   measure(time->own), "serial_seconds", measure(time->alone), "plain_seconds",
-                  measure(time->plain_seconds), "speed_up", gain ? measure(gain) : json_null(),
-                  "suggestion", suggestion_object(&time->loop->suggestion), "hindrance",
-                  report_json_string(time->loop->suggestion.hindrance)));
+                  measure(time->plain_seconds), "speed_up", gain ? measure(gain) : json_null()));
     return object;
 }
 

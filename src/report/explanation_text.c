@@ -45,21 +45,6 @@ static void add_dependence(GString *text, const Explanation *explanation, const 
         add_statement(text, explanation_place(explanation, loop->sink));
 }
 
-static void add_loop(GString *text, const Explanation *explanation, const LoopPlan *loop)
-{
-    Position at = stmt_position(loop->loop);
-
-    add_line(text, "%s:%d: %s (%s): %s", at.file, at.line, explanation_status_name(loop->status),
-             loop->unit->name, loop->reason);
-    if (loop->variable)
-        add_line(text, "    variable: %s", loop->variable);
-    add_dependence(text, explanation, loop);
-    if (loop->remedy)
-        add_line(text, "    remedy: %s", loop->remedy);
-    VEC_EACH (line, loop->schedule)
-        add_line(text, "    schedule: %s", *line);
-}
-
 /* Directives start their lines, as fixed form needs them to. */
 static void add_advice(GString *text, const Explanation *explanation, const LoopPlan *loop)
 {
@@ -75,6 +60,20 @@ static void add_advice(GString *text, const Explanation *explanation, const Loop
         add_line(text, "    remedy: %s", loop->remedy);
     VEC_EACH (directive, suggestion->directives)
         add_line(text, "%s", *directive);
+}
+
+static void add_loop(GString *text, const Explanation *explanation, const LoopPlan *loop)
+{
+    Position at = stmt_position(loop->loop);
+
+    add_line(text, "%s:%d: %s (%s): %s", at.file, at.line, explanation_status_name(loop->status),
+             loop->unit->name, loop->reason);
+    if (loop->variable)
+        add_line(text, "    variable: %s", loop->variable);
+    add_dependence(text, explanation, loop);
+    add_advice(text, explanation, loop);
+    VEC_EACH (line, loop->schedule)
+        add_line(text, "    schedule: %s", *line);
 }
 
 static void add_timed_loop(GString *text, const Explanation *explanation, const LoopTime *time)

@@ -78,10 +78,10 @@ is "every link of the page has its target" "$(dangling_links "$page")" ""
 like "the best loop is always listed" "$page" '<table>.*>src/main.f:20</a>.*REDUCTION S.*</table>'
 
 cp ../alone.f90 . || exit
-cat >blas.f90 <<'END'
+cat >unseen.f90 <<'END'
 real(8) :: a(60, 60), b(60, 60, 500), t(60, 60), u(500, 500)
-read *, n
-a = 1; b = 1; u = 1
+integer :: step
+read *, n, a, b, u
 do k = 1, 500
   call product(n, a, b(:, :, k), t)
   b(:, :, k) = t
@@ -89,20 +89,32 @@ end do
 do k = 1, 499
   if (u(k, k) == 0) cycle
   do j = k + 1, 500
-    u(k + 1:, j) = u(k + 1:, j) + u(k + 1:, k) * u(k, j) / 1d6
+    u(k + 1:, j) = u(k + 1:, j) + u(k + 1:, k) * u(k, j)
   end do
 end do
-print *, b(1, 1, 1), u(500, 500)
+do step = 1, 9
+  write (*, *) u(1, 1)
+end do
+do it = 1, n
+  do k = 1, 500
+    call column(u, k)
+  end do
+end do
+print *, b, u
 end
 END
-printf '%s\n' 'subroutine product(n, a, b, c)' 'real(8) :: a(n, n), b(n, n), c(n, n)' 'c = 0' \
-    'do j = 1, n; do k = 1, n; do i = 1, n' 'c(i, j) = c(i, j) + a(i, k) * b(k, j)' \
-    'end do; end do; end do' end >../foreign.f90
-gfortran -c ../foreign.f90 && echo 60 >input
-is "code without source, and a sweep whose subscripts meet" \
-    "$(kapok profile blas.f90 foreign.o --input=input --threads=2 --format=json |
-        jq -c '[.loops[] | select(.line == (4, 8)) | [.line, .suggestion.directives]] | sort')" \
-    '[[4,["!CSRD$ FIRSTVALUE A, T"]],[8,null]]'
+printf 'subroutine %s\nend\n' product column >foreign.f90
+gfortran -c foreign.f90 && kapok gfortran -w unseen.f90 foreign.o -o unseen
+kapok explain --suggest --format=json unseen >unseen.json
+offer() { # LINE
+    jq -c ".loops[] | select(.line == $1) | .suggestion.directives // .hindrance" unseen.json
+}
+is "code without source gets its input and scratch" "$(offer 4)" '["!CSRD$ FIRSTVALUE A, T"]'
+is "or picks its own part by the index" "$(offer 18)" '["!CSRD$ PARALLEL"]'
+like "nothing is offered against subscripts that meet" "$(offer 8)" '^"the subscripts of U meet'
+is "nor against output" "$(offer 14)" null
+like "nor for steps in time" "$(offer 17)" '^"its iterations are all alike'
+
 exits "a run that fails" 2 kapok profile alone.f90 --run=false
 exits "a run that is not of the build" 2 kapok profile alone.f90 --run=true
 like "is explained" "$OUTPUT" 'no time was found'
