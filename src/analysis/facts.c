@@ -546,6 +546,19 @@ static void check_bank_readers(LoopFacts *facts)
                                              .stmt = (*call)->stmt});
 }
 
+/* Whether the access only stands for what code without source might do. */
+static bool is_unseen(const LoopFacts *facts, const Access *access)
+{
+    bool unseen = false;
+
+    VEC_EACH (call, facts->trace->calls) {
+        if ((*call)->stmt == access->stmt && (*call)->callee)
+            return false;
+        unseen |= (*call)->stmt == access->stmt;
+    }
+    return unseen && !access->expr;
+}
+
 static void judge(LoopFacts *facts)
 {
     Trace *trace = facts->trace;
@@ -556,8 +569,10 @@ static void judge(LoopFacts *facts)
                                      .stmt = facts->loop->stmt});
         return;
     }
+    /* A directive that vouches for calls also vouches that they leave the DO variable alone. */
     VEC_EACH (access, facts->loop->variable->accesses)
-        if ((*access)->writes && (*access)->context)
+        if ((*access)->writes && (*access)->context &&
+            !(facts->advice.calls && is_unseen(facts, *access)))
             add_blocker(facts, (Blocker){"its DO variable may be changed inside it", NULL,
                                          facts->loop->variable, *access, .proven = false});
     VEC_EACH (object, trace->objects)

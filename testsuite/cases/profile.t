@@ -111,6 +111,19 @@ offer() { # LINE
 }
 is "code without source gets its input and scratch" "$(offer 4)" '["!CSRD$ FIRSTVALUE A, T"]'
 is "or picks its own part by the index" "$(offer 18)" '["!CSRD$ PARALLEL"]'
+cat >told.f90 <<'END'
+integer :: u(1000)
+!CSRD$ PARALLEL
+do k = 1, 1000
+  call square(u, k)
+  u(k) = u(k) + k
+end do
+print '(i0)', sum(u)
+end
+END
+printf '%s\n' 'subroutine square(u, k)' 'integer u(*)' 'u(k) = k * k' end >square.f90
+gfortran -c square.f90 && kapok --min-work=0 gfortran told.f90 square.o -o told
+runs "and is then shared" parallel $((1000 * 1001 * 1002 / 3)) ./told
 like "nothing is offered against subscripts that meet" "$(offer 8)" '^"the subscripts of U meet'
 is "nor against output" "$(offer 14)" null
 like "nor for steps in time" "$(offer 17)" '^"its iterations are all alike'
