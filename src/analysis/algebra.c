@@ -145,6 +145,14 @@ static bool atom_is_affine(const Atom *atom, int depth)
     return true;
 }
 
+bool value_has_product(const Value *value)
+{
+    for (int i = 0; i < value->count; i++)
+        if (value->terms[i].atom->kind == ATOM_PRODUCT)
+            return true;
+    return false;
+}
+
 bool value_is_affine(const Value *value, int depth)
 {
     for (int i = 0; i < value->count; i++)

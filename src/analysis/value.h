@@ -124,6 +124,8 @@ const Value *value_coefficient(Values *values, const Value *value, const Atom *a
 /* Some q, with `rest` such that value = q * divisor + rest, that takes over what it can. */
 const Value *value_divide(Values *values, const Value *value, const Value *divisor,
                           const Value **rest);
+/* Whether one of its terms is a product of unknowns. */
+bool value_has_product(const Value *value);
 /* Whether all that varies deeper than `depth` is indices, combined as isl can follow exactly. */
 bool value_is_affine(const Value *value, int depth);
 

@@ -179,14 +179,6 @@ static double greatest(Guard *guard, const Value *value, double size, ValueList 
     return sum;
 }
 
-static bool has_product(const Value *value)
-{
-    for (int i = 0; i < value->count; i++)
-        if (value->terms[i].atom->kind == ATOM_PRODUCT)
-            return true;
-    return false;
-}
-
 /* A polynomial would double the time of a solver for 4 by 4 blocks, so the sizes are looked at
  * first: all of them at once, by their bits. */
 static void test_sizes(Guard *guard)
@@ -197,7 +189,7 @@ static void test_sizes(Guard *guard)
     const char *all = NULL;
     int bits = 0;
 
-    if (outline->work->size < LEAST_COSTLY_WORK || !has_product(outline->work) ||
+    if (outline->work->size < LEAST_COSTLY_WORK || !value_has_product(outline->work) ||
         !outline_host_has_intrinsic(outline, "ior") ||
         !outline_host_has_intrinsic(outline, "ishft"))
         return;

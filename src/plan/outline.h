@@ -119,6 +119,9 @@ Outline *outline_of_run(const ArrayRun *run, const PlanOptions *options, Blocker
 typedef VEC(Trace *) TraceList;
 TraceList outline_chain_neighbours(Arena *arena, FilePlan *plan);
 
+/* slices.c: makes serial the loops that a neighbouring nest dwarfs. */
+void plan_spare_slices(Arena *arena, FilePlan *plan);
+
 /* clones.c. Returns why some callee can be neither called nor copied, or NULL. */
 const char *outline_choose_clones(Outline *outline);
 const Clone *outline_clone(const Outline *outline, const Unit *unit);

@@ -609,6 +609,7 @@ const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
     discard_traces(planner);
     *plan = (FilePlan){tree, .options = planner->options};
     plan_units(&(Planning){planner, arena, .plan = plan}, &tree->units);
+    plan_spare_slices(arena, plan);
     TraceList chains = outline_chain_neighbours(arena, plan);
     VEC_EACH (trace, chains)
         VEC_PUSH(planner->analysis->arena, &planner->traces, *trace);
