@@ -156,7 +156,8 @@ static bool confine_footprint(Outline *outline, Parameter *parameter)
 /* No further than the largest array that any caller passes. */
 static const Value *end_from_callers(const Trace *trace, const Object *object)
 {
-    int64_t size = object->path ? SIZE_UNKNOWN : origins_greatest_size(trace->analysis, object->root);
+    int64_t size =
+        object->path ? SIZE_UNKNOWN : origins_greatest_size(trace->analysis, object->root);
 
     return size == SIZE_UNKNOWN || object->leaf->type->size <= 0
                ? NULL

@@ -3,26 +3,44 @@
  * recurrence along the blocked loop. This is how factorizations and substitutions are blocked. */
 #include "schedule/steps.h"
 
+/* What the core is made of. The last two take whole iterations of inner loops, light actions and
+ * all, and have parallel lanes if no product. */
+typedef enum Core {
+    CORE_HEAVY,
+    CORE_EARLIER, /* what a block needs from earlier ones, as when columns are done one by one */
+    CORE_LATER,   /* what it does to all later ones, as in an orthogonalization */
+} Core;
+
 typedef struct Cut {
+    Core kind;
     int level, window;
     int margin; /* by which the core stays inside the rectangle */
     bool core_first;
-    /* The core takes whole iterations of the inner loops, light actions and all: those that only
-     * need earlier blocks. It is then parallel along the blocked loop, like a substitution. */
-    bool takes_all;
 } Cut;
 
-/* The bounds of the action that hold for every value of the blocked index in the window. When that
- * index chooses the element, only the loops that it is summed over need be made rectangular. */
+/* When the blocked index chooses the element, only the loops that a heavy action is summed over
+ * need be made rectangular. */
+static bool is_squared_off(const Part *part, const Action *action, const Cut *cut,
+                           const Linear *bound)
+{
+    unsigned own = 1U << cut->level, others = linear_levels(bound) & ~own;
+    unsigned moving = mention_levels(part_result(part, action));
+    int64_t slope = bound->index[cut->level];
+
+    if (cut->kind == CORE_EARLIER)
+        return slope > 0 && others;
+    if (cut->kind == CORE_LATER)
+        return slope < 0 && others == own << 1 && action->loops[cut->level + 1]->children.count;
+    return slope && (moving & own ? others & ~moving : others) > own;
+}
+
+/* The bounds of the action that hold for every value of the blocked index in the window. */
 static LinearList core_of(const Part *part, const Action *action, const Cut *cut)
 {
-    unsigned own = 1U << cut->level, moving = mention_levels(part_result(part, action));
-    unsigned wanted = moving & own && !cut->takes_all ? ~moving : ~own;
     LinearList core = {0};
 
     VEC_EACH (bound, action->bounds) {
-        if (!bound->index[cut->level] || (cut->takes_all && bound->index[cut->level] < 0) ||
-            (linear_levels(bound) & wanted) <= own)
+        if (!is_squared_off(part, action, cut, bound))
             continue;
         Linear end = bound->index[cut->level] > 0 ? linear_window_low(cut->window)
                                                   : linear_window_high(cut->window);
@@ -70,7 +88,8 @@ static Step *run_in_two(const Part *block, const Cut *cut)
     Part *core = part_copy(block), *rest = part_copy(block);
 
     core->actions = 0;
-    ACTION_EACH (action, block->nest, cut->takes_all ? block->actions : part_heavy(block)) {
+    ACTION_EACH (action, block->nest,
+                 cut->kind == CORE_HEAVY ? part_heavy(block) : block->actions) {
         LinearList bounds = core_of(block, action, cut);
         if (!bounds.count)
             continue;
@@ -83,7 +102,8 @@ static Step *run_in_two(const Part *block, const Cut *cut)
     core = settle(core);
     rest = settle(rest);
     Step *fast = core->actions && rest->actions ? strategy_best(core) : NULL;
-    if (!fast || !fast->changes)
+    /* Strips across the columns of a whole matrix do not stay in the cache. */
+    if (!fast || !(fast->changes & (cut->kind == CORE_LATER ? CHANGE_LANES : ~0U)))
         return NULL;
     Step *slow = strategy_best(rest), *step = step_new(block, STEP_SEQUENCE);
     step_add(step, cut->core_first ? fast : slow);
@@ -91,31 +111,44 @@ static Step *run_in_two(const Part *block, const Cut *cut)
     return step;
 }
 
-static bool is_triangular(const Part *part, const Loop *loop, bool takes_all)
+static bool is_triangular(const Part *part, const Loop *loop, Core kind)
 {
     ACTION_EACH (action, part->nest, part_heavy(part))
-        if (!core_of(part, action, &(Cut){.level = loop->depth - 1, .takes_all = takes_all}).count)
+        if (!core_of(part, action, &(Cut){kind, .level = loop->depth - 1}).count)
             return false;
     return true;
 }
 
-static Step *block_loop(const Part *part, const Axis *axis, const Loop *loop, bool takes_all)
+static Step *run_block(const Part *block, Cut cut)
 {
-    int usual = part->in_task                             ? 24
-                : takes_all                               ? 32
+    Step *body = NULL;
+
+    if (cut.kind != CORE_HEAVY) {
+        cut.core_first = cut.kind == CORE_EARLIER;
+        return run_in_two(block, &cut);
+    }
+    for (int attempt = 0; !body && attempt < 4; attempt++) {
+        cut.margin = attempt / 2;
+        cut.core_first = attempt % 2 == 0;
+        body = run_in_two(block, &cut);
+    }
+    return body;
+}
+
+static Step *block_loop(const Part *part, const Axis *axis, const Loop *loop, Core kind)
+{
+    int usual = kind != CORE_HEAVY                        ? 32
+                : part->in_task                           ? 24
                 : product_find(part->nest, part->actions) ? 48
                                                           : 128;
-    int width = scheduler_size(part->scheduler, usual, 9), level = loop->depth - 1;
+    int width = scheduler_size(part->scheduler, usual, 9);
     Part *block;
     Step *step = step_along(part, STEP_STRIPS, axis, (Width){width, width, 1, 0}, &block);
 
     if (!step)
         return NULL;
     block->blocked = loop;
-    Step *body = NULL;
-    for (int attempt = 0; !body && attempt < (takes_all ? 1 : 4); attempt++)
-        body = run_in_two(
-            block, &(Cut){level, step->strips.window, attempt / 2, attempt % 2 == 0, takes_all});
+    Step *body = run_block(block, (Cut){kind, loop->depth - 1, .window = step->strips.window});
     if (!body)
         return NULL;
     step_add(step, body);
@@ -131,9 +164,9 @@ static Step *block_heavy_actions(const Part *part)
     for (int level = part->fixed; !part->blocked && level < deepest->depth - 1; level++) {
         const Loop *loop = deepest->loops[level];
         if (nest_inside(part->nest, part->actions, loop) == part->actions &&
-            is_triangular(part, loop, false) && part_find_axis(part, deepest, level, &axis) &&
+            is_triangular(part, loop, CORE_HEAVY) && part_find_axis(part, deepest, level, &axis) &&
             !part_is_parallel(part, &axis))
-            return part_is_forward(part, &axis) ? block_loop(part, &axis, loop, false) : NULL;
+            return part_is_forward(part, &axis) ? block_loop(part, &axis, loop, CORE_HEAVY) : NULL;
     }
     return NULL;
 }
@@ -143,9 +176,11 @@ Step *blocks_improve(const Part *part)
     Step *step = block_heavy_actions(part);
     const Loop *outer = part_outer_loop(part);
 
-    if (step || !outer || part->windows || part_deepest(part)->depth != 3 ||
-        !is_triangular(part, outer, true))
+    if (!outer || part->windows || part_deepest(part)->depth != 3)
         return step;
     Axis axis = part_outer_axis(part);
-    return part_is_parallel(part, &axis) ? NULL : block_loop(part, &axis, outer, true);
+    for (Core kind = CORE_EARLIER; !step && kind <= CORE_LATER; kind++)
+        if (is_triangular(part, outer, kind) && !part_is_parallel(part, &axis))
+            step = block_loop(part, &axis, outer, kind);
+    return step;
 }

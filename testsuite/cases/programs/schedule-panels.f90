@@ -13,6 +13,8 @@ program main
   external by_columns
   external from_the_next
   external stencil_sums
+  external reflections
+  external reads_ahead
   real(8), allocatable :: a(:, :), b(:, :), c(:, :)
   do which = 1, size(sizes)
     n = sizes(which)
@@ -27,6 +29,8 @@ program main
     call try(by_columns)
     call try(from_the_next)
     call try(stencil_sums)
+    call try(reflections)
+    call try(reads_ahead)
     deallocate (a, b, c)
   end do
 contains
@@ -224,6 +228,50 @@ subroutine stencil_sums(n, a, b, c)
         do l = 0, 2
           c(i, j) = 0.5d0*c(i, j) + b(l + 1, k)*a(i + l, k)
         end do
+      end do
+    end do
+  end do
+end subroutine
+
+subroutine reflections(n, a, b, c)
+  implicit real(8) (a-h, o-z)
+  dimension a(n, n), b(n, n), c(n, n)
+! schedule: vector-lanes, blocking
+  do k = 1, n - 1
+    s = 0
+    do i = k, n
+      s = s + a(i, k)**2
+    end do
+    a(k, k) = a(k, k) + sqrt(s)
+    do j = k + 1, n
+      t = 0
+      do i = k, n
+        t = t + a(i, k)*a(i, j)
+      end do
+      do i = k, n
+        a(i, j) = a(i, j) - t/s*a(i, k)
+      end do
+    end do
+  end do
+end subroutine
+
+subroutine reads_ahead(n, a, b, c)
+  implicit real(8) (a-h, o-z)
+  dimension a(n, n), b(n, n), c(n, n)
+! schedule: none
+  do k = 1, n - 1
+    s = 0
+    do i = k, n
+      s = s + a(i, k)**2
+    end do
+    a(k, k) = a(k, k) + sqrt(s) + a(n, n)/n
+    do j = k + 1, n
+      t = 0
+      do i = k, n
+        t = t + a(i, k)*a(i, j)
+      end do
+      do i = k, n
+        a(i, j) = a(i, j) - t/s*a(i, k)
       end do
     end do
   end do
