@@ -285,7 +285,7 @@ static bool tests_are_made(const Outline *outline, const LoopFacts *facts)
         const Object *object = test->is_routine && test->object && !test->object->path
                                    ? trace_find_symbol(outline->trace, test->object->root)
                                    : NULL;
-        if (!object)
+        if (!object || object->leaf->rank < 2)
             return false;
         VEC_EACH (access, object->accesses)
             if (!access_is_exact(*access))
