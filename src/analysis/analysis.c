@@ -79,6 +79,7 @@ void analysis_free(Analysis *analysis)
     for (int i = 0; i < analysis->program->units.count; i++) {
         Routine *routine = &analysis->routines[i];
         g_clear_pointer(&routine->live_on_entry, g_hash_table_destroy);
+        g_clear_pointer(&routine->dead_before, g_hash_table_destroy);
         if (routine->summary)
             g_hash_table_destroy(routine->summary->index);
     }

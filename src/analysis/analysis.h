@@ -21,7 +21,8 @@ typedef struct Routine {
     struct StmtReferences *references; /* by statement index */
     struct Constructs *constructs;
     GHashTable *live_on_entry;
-    int64_t effort_spent; /* on the questions of liveness that were asked about it */
+    GHashTable *dead_before; /* scalar -> a flag for each statement */
+    int64_t effort_spent;    /* on the questions of liveness that were asked about it */
 } Routine;
 
 typedef struct Analysis {

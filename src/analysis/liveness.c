@@ -12,7 +12,9 @@ enum {
     EFFORT_FOR_STATEMENT = 1000,
     LEAST_EFFORT = 2000,
     MARKS_PER_EFFORT = 256,
-    LONGEST_RUN = 2000 /* statements */
+    LONGEST_RUN = 2000, /* statements */
+    LONG_ROUTINE = 200,
+    MOST_KEPT_SCALARS = 256
 };
 
 typedef struct Search {
@@ -220,6 +222,26 @@ static bool is_read_after_return(const Search *search)
            (symbol->is_static && live_on_entry(search->analysis, search->unit, symbol));
 }
 
+/* In a long routine every loop asks about the same few scalars, so what a search has cleared is
+ * kept. NULL for a search that rests on another. */
+static bool *cleared_nodes(const Search *search)
+{
+    Routine *routine = analysis_routine(search->analysis, search->unit);
+    int count = search->unit->statements.count;
+
+    if (count < LONG_ROUTINE || search->symbol->rank || !search->follows_return ||
+        g_hash_table_size(search->returned))
+        return NULL;
+    if (!routine->dead_before)
+        routine->dead_before = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    bool *cleared = g_hash_table_lookup(routine->dead_before, search->symbol);
+    if (!cleared && g_hash_table_size(routine->dead_before) < MOST_KEPT_SCALARS) {
+        cleared = g_new0(bool, count + 1);
+        g_hash_table_insert(routine->dead_before, (gpointer)search->symbol, cleared);
+    }
+    return cleared;
+}
+
 static bool search_from(const Search *search, const NodeList *starts)
 {
     const FlowGraph *graph = flow_graph_of(search->analysis, search->unit);
@@ -227,6 +249,7 @@ static bool search_from(const Search *search, const NodeList *starts)
         g_array_set_size(g_array_new(false, true, sizeof(bool)), 2 * (graph->exit + 1));
     bool *seen = &g_array_index(marks, bool, 0), *harmless = seen + graph->exit + 1;
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
+    bool *cleared = cleared_nodes(search);
 
     search->analysis->effort_left -= graph->exit / MARKS_PER_EFFORT;
     if (summary_of(search->analysis, search->unit)->acts_unseen &&
@@ -235,6 +258,8 @@ static bool search_from(const Search *search, const NodeList *starts)
     g_array_append_vals(pending, starts->items, starts->count);
     for (guint next = 0; next < pending->len; next++) {
         int node = g_array_index(pending, int, next);
+        if (cleared && cleared[node])
+            continue;
         if (seen[node] || node == graph->exit) {
             seen[node] = true;
             continue;
@@ -252,7 +277,11 @@ static bool search_from(const Search *search, const NodeList *starts)
             g_array_append_vals(pending, graph->successors[node].items,
                                 graph->successors[node].count);
     }
-    return seen[graph->exit] && search->follows_return && is_read_after_return(search);
+    if (seen[graph->exit] && search->follows_return && is_read_after_return(search))
+        return true;
+    for (guint next = 0; cleared && next < pending->len; next++)
+        cleared[g_array_index(pending, int, next)] = true;
+    return false;
 }
 
 static bool run_search(Search search, const NodeList *starts)

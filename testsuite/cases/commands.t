@@ -82,4 +82,13 @@ echo end >>deep.f90
 like "a nest past the limit" "$(kapok explain deep.f90)" ':2: serial[^:]*: its loops nest more than 24 deep'
 { printf 'real a(9)\ndo i = 1, 9\n' && yes 'a(i) = 0' | head -n 12001 && printf 'end do\nend\n'; } >wide.f90
 like "a body past the limit" "$(kapok explain wide.f90)" ':2: serial[^:]*: it has more than 12,000'
+
+# T is dead after the first loop of a long routine, and that says nothing about the last.
+loop() {
+    printf '%s\n' 'do i = 1, 1000' "if (mod(i, $1) == 0) t = i" 'a(i) = i' 'end do'
+}
+{ echo 'integer :: a(1000), t' && loop 3 && yes 'a(1) = 0' | head -n 300 && echo 't = 0' && loop 7; } >long.f90
+printf '%s\n' "print '(i0)', t" end >>long.f90
+kapok gfortran long.f90 -o long
+runs "liveness in a long routine" parallel 994 ./long
 done_testing
