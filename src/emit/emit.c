@@ -30,9 +30,8 @@ static void write_outline(Emission *emission, const Outline *outline, const char
     Generator generator = generator_new(emission->arena, outline, name);
     Position position = stmt_position(outline->first);
 
-    lines_comment(emission->routines,
-                  arena_printf(emission->arena, "Written by Kapok for line %d, in %s.",
-                               position.line, outline->unit->name));
+    lines_comment(emission->routines, arena_printf(emission->arena, EMIT_HEADING "%d, in %s.",
+                                                   position.line, outline->unit->name));
     lines_locate(emission->routines, position);
     write_guard(&generator, emission->edits, label, declarations, emission->routines);
     write_entry(&generator, emission->routines);

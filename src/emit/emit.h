@@ -4,6 +4,9 @@
 
 #include "plan/plan.h"
 
+/* The comment above the routines of a loop starts so, and goes on with the line. */
+#define EMIT_HEADING "Written by Kapok for line "
+
 /* Returns NULL if the plan changes nothing. With `edits_saved_text` the result is the file as
  * saved plus Kapok's lines. Without, it is SourceFile.text plus those lines, with line markers
  * that make the compiler name the user's own files and lines; it must not be preprocessed again.

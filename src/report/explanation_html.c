@@ -1,5 +1,6 @@
 /* An explanation as one page: an index of loops, then each source beside its generated code. */
 #include "analysis/flow.h"
+#include "emit/emit.h"
 #include "report/html.h"
 #include "report/profile.h"
 
@@ -230,6 +231,15 @@ static void add_line(const Page *page, const ExplainedFile *file, char pane, con
     g_string_append(page->html, "</p>\n");
 }
 
+static void add_kernel_link(const Page *page, const ExplainedFile *file, int line)
+{
+    g_autofree char *heading = g_strdup_printf(EMIT_HEADING "%d,", line);
+
+    if (file->generated && strstr(file->generated, heading))
+        g_string_append_printf(page->html, ", <a href=\"#k%d-%d\">kernel</a>",
+                               file_index(page, file), line);
+}
+
 /* Returns the loop's last line. */
 static int open_loop(const Page *page, const ExplainedFile *file, const LoopPlan *loop, int depth)
 {
@@ -245,9 +255,11 @@ static int open_loop(const Page *page, const ExplainedFile *file, const LoopPlan
                                    profile_percent(page->explanation->profile, time->seconds));
         g_string_append(page->html, ": ");
         add_reason(page, loop);
-        if ((loop->status == LOOP_PARALLEL || loop->schedule.count) && file->generated)
+        if ((loop->status == LOOP_PARALLEL || loop->schedule.count) && file->generated) {
             g_string_append_printf(page->html, " <a href=\"#g%d-%d\">generated code</a>",
                                    file_index(page, file), stmt_position(loop->loop).line);
+            add_kernel_link(page, file, stmt_position(loop->loop).line);
+        }
         g_string_append_printf(
             page->html, "%s</aside>",
             page->explanation->pictures.items[loop - page->explanation->loops.items]);
@@ -293,6 +305,10 @@ static void add_generated(const Page *page, Arena *arena, const ExplainedFile *f
             line->number > last && line->number < own.count ? &own.items[line->number] : NULL;
         bool kept = old && old->text && old->length == line->length &&
                     memcmp(old->text, line->text, line->length) == 0;
+        const char *heading = kept ? NULL : g_strstr_len(line->text, line->length, EMIT_HEADING);
+        if (heading)
+            g_string_append_printf(page->html, "<a id=\"k%d-%d\"></a>", file_index(page, file),
+                                   (int)g_ascii_strtoll(heading + strlen(EMIT_HEADING), NULL, 10));
         last = kept ? line->number : last;
         add_line(page, file, kept ? 'g' : 0, line);
     }

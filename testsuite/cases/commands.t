@@ -75,7 +75,7 @@ is "JSON takes any name" "$(loops '.loops[0].file' "$name")" '"<b>\"café.f90"'
 page=$(kapok explain --format=html "$name")
 unlike "source text stays text in the page" "$page" '<script|<b>"'
 is "every link of the page has its target" "$(dangling_links "$page")" ""
-like "the page links the dependence and the generated code" "$page" 'href="#s0-8".*href="#g0-4"'
+like "the page links the dependence and the generated code" "$page" 'href="#s0-8".*href="#g0-4".*href="#k0-4"'
 
 { echo 'real a(9)' && printf 'do i%d = 1, n\n' {1..25} && echo 'a(i1) = 0' && yes 'end do' | head -n 25; } >deep.f90
 echo end >>deep.f90
@@ -91,4 +91,18 @@ loop() {
 printf '%s\n' "print '(i0)', t" end >>long.f90
 kapok gfortran long.f90 -o long
 runs "liveness in a long routine" parallel 994 ./long
+
+cat >drawn.f <<'EOF'
+      SUBROUTINE DRAWN(A, B, C, N)
+      REAL*8 A(N, N), B(N, N), C(N, N), T(64, 64)
+CMF$  LAYOUT T(:SERIAL, :NEWS)
+      DO 10 J = 1, N
+      DO 10 K = 1, N
+      DO 10 I = 1, N
+   10 C(I, J) = C(I, J) + A(I, K) * B(K, J)
+      END
+EOF
+page=$(kapok explain --format=html --processors=2 drawn.f)
+like "the page draws the owners of an array" "$page" 'x="60.0" y="0.0" width="60.0" height="120.0".*>1</text>'
+like "and the tiles of a product" "$page" '<svg[^>]*register tile.*<figcaption>line 7: '
 done_testing
