@@ -41,6 +41,7 @@ dist:
 
 # dpkg-shlibdeps wants to be in a source package, but reads nothing from it.
 deb: stage
+	@command -v dpkg-shlibdeps >/dev/null || { echo "make deb needs the package dpkg-dev" >&2; false; }
 	@$(RM) -r $(DEB_ROOT)
 	@install -d $(DEB_ROOT)/debian $(DEB_ROOT)/tree/DEBIAN
 	@cp -RP $(STAGE) $(DEB_ROOT)/tree/usr
