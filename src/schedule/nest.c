@@ -131,7 +131,10 @@ unsigned mention_levels(const Mention *mention)
 
 bool datum_is_fleeting(const Nest *nest, const Datum *datum)
 {
-    return datum->scope && !datum->rank &&
-           nest_run(nest, datum->users, nest_next(nest, datum->users, 0)) == datum->users &&
-           nest_next(nest, datum->users, 0)->depth == datum->scope->depth;
+    if (!datum->scope || datum->rank)
+        return false;
+    /* One that has been substituted away has no user. */
+    const Action *first = nest_next(nest, datum->users, 0);
+    return !first || (nest_run(nest, datum->users, first) == datum->users &&
+                      first->depth == datum->scope->depth);
 }
