@@ -147,6 +147,21 @@ def stencil_nest(ctx: Context) -> list[Stmt]:
     return [close_loop(ctx, f"{step} = 1, {steps}", body)]
 
 
+def neighbours(ctx: Context) -> list[Stmt]:
+    """Nests with one outer control, which may run in one pass."""
+    dice, outer, made = ctx.dice, ctx.inner(), []
+    outer.offsets, outer.risk = dice.choice(((0,), (0,), (0, 0, 0, 1, -1))), dice.choice(RISKS)
+    rank = dice.choice((1, 1, 2))
+    outer.arrays = [var for var in ctx.arrays if len(var.shape) == rank] or ctx.arrays
+    outer.defined, outer.nesting = [], 6
+    first, control = open_loop(outer)
+    for _ in range(dice.randint(2, 3)):
+        inner = first.inner()
+        inner.outputs = [Output(dice.choice(outer.arrays))]
+        made.append(close_loop(ctx, control, affine_loops(inner, rank - 1)))
+    return made
+
+
 def time_loop(ctx: Context) -> list[Stmt]:
     inner = ctx.inner()
     step = Int(inner.take_integer(), 1, ctx.dice.randint(2, 5))
@@ -173,6 +188,7 @@ def top_level(ctx: Context, least: int = 1, most: int = 2) -> list[Stmt]:
             (affine, affine_nest),
             (affine / 2, product_nest),
             (affine / 2, stencil_nest),
+            (affine / 2, neighbours),
             (2, statements.array_statement),
             (5 if theme == Theme.ARRAYS else 0.7, statements.forall),
             (2.5 if ctx.nesting == 0 else 0, time_loop),

@@ -15,7 +15,7 @@ SHARES_OF_MODES = (
 )
 LEVELS = ((16, "-O0"), (1, "-O1"), (3, "-O2"), (0.6, "-O3"))  # each step up costs much
 # 0 gives tiny tiles and pieces; the others give the real ones, and leave small loops serial.
-LEAST_WORKS = ((15, 0), (4, 1), (1, 2000))
+LEAST_WORKS = ((15, 0), (4, 1), (1, 2000), (1, 20000))
 RARE_FLAGS = (
     ("-fdefault-integer-8",),
     ("-fdefault-real-8", "-fdefault-double-8"),
@@ -42,8 +42,10 @@ def choose_meaning(dice: Dice, mode: str, style: Style) -> list[str]:
     return ["-fno-automatic"] * ("annotate" not in mode and dice.chance(0.1))
 
 
-def choose_tuning(dice: Dice, mode: str, style: Style) -> list[str]:
-    flags = ["-O0" if style.habits or "races" in mode else dice.weighted(*LEVELS)]
+def choose_tuning(dice: Dice, mode: str, style: Style, least_work: int) -> list[str]:
+    # At -O2 a kernel is also called, without a team, for work below the threshold.
+    level = "-O2" if least_work > 2000 else dice.weighted(*LEVELS)
+    flags = ["-O0" if style.habits or "races" in mode else level]
     flags += ["-march=native"] * (IS_X86 and dice.chance(0.4))  # register tiles follow it
     flags += ["-fcheck=bounds"] * (not style.habits and dice.chance(0.1))
     return flags + ["-fsanitize=address"] * (mode == "translate" and dice.chance(0.25))
@@ -60,5 +62,6 @@ def choose_setting(seed: int, modes: list[str] | None) -> Setting:
     )
     options = ["--strict", f"--min-work={least_work}"]
     options += ["--roundoff=1", *["--blas"] * dice.chance(0.7)] * style.regroups
-    meaning, tuning = choose_meaning(dice, mode, style), choose_tuning(dice, mode, style)
+    meaning = choose_meaning(dice, mode, style)
+    tuning = choose_tuning(dice, mode, style, least_work)
     return Setting(mode, style, tuple(meaning), tuple(tuning), tuple(options))
