@@ -210,9 +210,10 @@ static void rank(Tally *tally, int top)
             (!profile->best || time->alone > profile->best->alone))
             profile->best = time;
     }
-    if (profile->ranking.count)
-        qsort(profile->ranking.items, profile->ranking.count, sizeof(const LoopTime *),
-              slowest_loop_first);
+    if (!profile->ranking.count)
+        return;
+    qsort(profile->ranking.items, profile->ranking.count, sizeof(const LoopTime *),
+          slowest_loop_first);
     for (int i = top; top && i < profile->ranking.count; i++)
         if (profile->ranking.items[i] == profile->best)
             profile->ranking.items[top - 1] = profile->best;
