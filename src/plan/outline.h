@@ -122,6 +122,12 @@ TraceList outline_chain_neighbours(Arena *arena, FilePlan *plan);
 /* slices.c: makes serial the loops that a neighbouring nest dwarfs. */
 void plan_spare_slices(Arena *arena, FilePlan *plan);
 
+/* describe.c: sets the status, reason and transformations from the plan's outline. */
+void plan_describe_parallel(Arena *arena, LoopPlan *plan);
+
+/* gains.c: counts the tests that may well fail, or be slow, for want of facts about callers. */
+int outline_hindrances(const Outline *outline);
+
 /* clones.c. Returns why some callee can be neither called nor copied, or NULL. */
 const char *outline_choose_clones(Outline *outline);
 const Clone *outline_clone(const Outline *outline, const Unit *unit);

@@ -4,8 +4,6 @@
 #include "plan/owners.h"
 #include "plan/suggest.h"
 
-#include <string.h>
-
 enum { FEW_TRIPS = 8, LEAST_COST_FOR_SURVEY = 24 };
 
 struct Planner {
@@ -129,93 +127,6 @@ static Outline *outline_of_loop(const Planning *planning, LoopFacts *facts, Bloc
     return blocker->reason ? NULL : outline;
 }
 
-static void add_name(const Planning *planning, LoopPlan *plan, const char *name)
-{
-    VEC_EACH (known, plan->transformations)
-        if (strcmp(*known, name) == 0)
-            return;
-    VEC_PUSH(planning->arena, &plan->transformations, name);
-}
-
-static const char *name_of_class(const Variable *variable)
-{
-    bool scalar = object_is_scalar(variable->object);
-
-    switch (variable->category) {
-    case CLASS_PRIVATE:
-        if (variable->object->root->generated)
-            return NULL;
-        return scalar ? "private" : variable->rehearsed ? "rehearsed-array" : "private-array";
-    case CLASS_INDUCTION:
-        return variable->induction->atom ? "nested-counter" : "induction";
-    case CLASS_WRAP_AROUND:
-        return "wrap-around";
-    case CLASS_REDUCTION:
-        return scalar ? "reduction" : "array-reduction";
-    case CLASS_ORDERED_SUM:
-        return "ordered-sum";
-    default:
-        return variable->in_turn ? "pipelined" : NULL;
-    }
-}
-
-static void name_transformations(const Planning *planning, LoopPlan *plan)
-{
-    static const char *const lasts[] = {NULL, "last-value", "conditional-last-value", "location"};
-    static const char *const tests[] = {"run-time-test", "range-test", "distinct-test"};
-    const Outline *outline = plan->outline;
-
-    VEC_EACH (parameter, outline->parameters) {
-        const Variable *variable = parameter->variable;
-        const char *names[] = {
-            variable->object == outline->facts->loop->variable ? NULL : name_of_class(variable),
-            lasts[variable->last_value], variable->first_value ? "first-value" : NULL,
-            parameter->is_rival ? "overlap-test" : NULL, variable->directive ? "directive" : NULL};
-        for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-            if (names[i])
-                add_name(planning, plan, names[i]);
-    }
-    VEC_EACH (test, outline->tests)
-        add_name(planning, plan, tests[test->kind]);
-    if (outline->owners)
-        add_name(planning, plan, "layout");
-    if (outline->interleavings.count)
-        add_name(planning, plan, "interleaving");
-    if (outline->trace->calls.count)
-        add_name(planning, plan, outline->clones.count ? "clone" : "call");
-    if (outline->trace->error_branches.count)
-        add_name(planning, plan, "error-branch");
-}
-
-static void describe_parallel(const Planning *planning, LoopPlan *plan)
-{
-    const ArrayRun *run = plan->outline->run;
-    bool iterates = !run || run->is_nest;
-    g_autoptr(GString) text =
-        g_string_new(iterates ? "threads share its iterations" : "threads share its elements");
-
-    VEC_EACH (parameter, plan->outline->parameters) {
-        const char *name = name_of_class(parameter->variable);
-        if (name && parameter->object != plan->outline->facts->loop->variable)
-            g_string_append_printf(text, "; %s %s", name,
-                                   object_name(planning->arena, parameter->object));
-    }
-    for (int i = 0; run && i < run->transformations.count; i++) {
-        add_name(planning, plan, kept(planning, run->transformations.items[i]));
-        g_string_append_printf(text, "%s%s", i ? ", " : "; with ", run->transformations.items[i]);
-    }
-    VEC_EACH (interleaving, plan->outline->interleavings)
-        g_string_append_printf(text, "; %d iterations of line %d run in step", INTERLEAVED,
-                               stmt_position((*interleaving)->facts->loop->stmt).line);
-    name_transformations(planning, plan);
-    VEC_EACH (name, plan->transformations)
-        if (g_str_has_suffix(*name, "-test") || strcmp(*name, "directive") == 0 ||
-            strcmp(*name, "layout") == 0)
-            g_string_append_printf(text, "; by %s", *name);
-    plan->status = LOOP_PARALLEL;
-    plan->reason = kept(planning, text->str);
-}
-
 static const char *why_never_parallel(const Planning *planning, const Stmt *loop)
 {
     const UnitList *units = &planning->plan->tree->units;
@@ -283,7 +194,7 @@ static bool goes_further(const Planning *planning, LoopPlan *plan, FactOptions a
         trace_discard(facts->trace);
         return false;
     }
-    describe_parallel(planning, plan);
+    plan_describe_parallel(planning->arena, plan);
     VEC_PUSH(planner->analysis->arena, &planner->traces, facts->trace);
     return true;
 }
@@ -323,7 +234,7 @@ static LoopPlan plan_loop(const Planning *planning, const Stmt *loop)
     } else if (plan.outline) {
         spare_temporaries(planning, &plan);
         tune_kernel(planning, plan.outline);
-        describe_parallel(planning, &plan);
+        plan_describe_parallel(planning->arena, &plan);
         VEC_PUSH(planner->analysis->arena, &planner->traces, plan.outline->trace);
     } else {
         if (!facts->might_go_further || facts->advice.serial ||
@@ -427,7 +338,7 @@ static LoopPlan plan_run(const Planning *planning, const Stmt *first, bool alone
         return plan;
     }
     VEC_PUSH(planner->analysis->arena, &planner->traces, plan.outline->trace);
-    describe_parallel(planning, &plan);
+    plan_describe_parallel(planning->arena, &plan);
     return plan;
 }
 
@@ -588,19 +499,6 @@ static void plan_units(Planning *planning, const UnitList *units)
     }
 }
 
-static int count_hindrances(const Outline *outline)
-{
-    int count = 0;
-
-    VEC_EACH (parameter, outline->parameters) {
-        const Value *end = parameter->footprint.high;
-        count += (parameter->is_rival && (!end || end->depth)) +
-                 parameter->twins.count * outline->parameters.count;
-        count += object_may_have_gaps(parameter->object) && !parameter->may_be_packed;
-    }
-    return count;
-}
-
 const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
 {
     FilePlan *plan = ARENA_NEW(arena, FilePlan);
@@ -619,30 +517,6 @@ const FilePlan *plan_file(Planner *planner, Arena *arena, const Tree *tree)
             VEC_PUSH(planner->analysis->arena, &planner->traces, loop->fusion->trace);
     plan->provisional |= planner->analysis->doubts > doubts;
     VEC_EACH (loop, plan->loops)
-        plan->provisional |= loop->outline && count_hindrances(loop->outline);
+        plan->provisional |= loop->outline && outline_hindrances(loop->outline);
     return plan;
-}
-
-const char *plan_gains(Arena *arena, const FilePlan *plan)
-{
-    g_autoptr(GString) gains = g_string_new(NULL);
-
-    for (int i = 0; i < plan->loops.count; i++) {
-        const Outline *outline = plan->loops.items[i].outline;
-        if (outline)
-            g_string_append_printf(gains, "%d%c%d ", i, outline->facts ? 'p' : 's',
-                                   count_hindrances(outline));
-    }
-    return arena_strdup(arena, gains->str);
-}
-
-bool plan_gains_include(const char *gains, const char *others)
-{
-    g_auto(GStrv) had = g_strsplit(gains, " ", -1);
-    g_auto(GStrv) wanted = g_strsplit(others, " ", -1);
-    char **next = wanted;
-
-    for (char **gain = had; *gain && *next; gain++)
-        next += g_str_equal(*gain, *next);
-    return !*next;
 }
