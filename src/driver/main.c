@@ -3,6 +3,7 @@
 #include "driver/version.h"
 
 #include <errno.h>
+#include <malloc.h>
 
 typedef struct Command {
     const char *name, *operands, *summary;
@@ -128,6 +129,9 @@ int main(int argc, char **argv)
 
     /* A file that outgrows its limit is then an error like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    /* isl frees small blocks by the million, and sweeping the fast bins costs more than they save.
+     */
+    mallopt(M_MXFAST, 0);
     driver.cache = cache_open(driver.arena);
     int status = dispatch(&driver, argv[0], (StringList){(const char **)argv + 1, argc - 1, 0});
     if (fflush(stdout) != 0)
