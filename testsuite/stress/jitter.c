@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <unistd.h>
 
-enum { COUNTERS = 4093, DELAYS_FOR_EACH = 48, REGIONS_IN_FULL = 4000, REGIONS_FOR_EACH_TEAM = 31 };
+enum { COUNTERS = 4093, DELAYS_FOR_EACH = 48, REGIONS_IN_FULL = 200, REGIONS_FOR_EACH_TEAM = 101 };
 
 typedef void Code(void *);
 typedef void Parallel(Code *code, void *data, unsigned threads, unsigned flags);
@@ -63,6 +63,8 @@ static void release(char *object)
         sanitizer_release(object);
 }
 
+static unsigned regions_since_new_code;
+
 /* Only the first few times, or a loop inside another would take seconds. */
 static void delay(Code *code)
 {
@@ -70,6 +72,8 @@ static void delay(Code *code)
     if (omp_get_max_threads() == 1)
         return;
     unsigned count = __atomic_fetch_add(&counts[(uintptr_t)code % COUNTERS], 1, __ATOMIC_RELAXED);
+    if (count == 0)
+        __atomic_store_n(&regions_since_new_code, 0, __ATOMIC_RELAXED);
     if (count < DELAYS_FOR_EACH)
         usleep(omp_get_thread_num() == 0 ? 300 : count * 37 % 100);
 }
@@ -83,11 +87,11 @@ static void run_region(void *argument)
     release(&finished);
 }
 
-/* A program that forks thousands of times mostly runs alone from then on. */
+/* Each fork waits for sleeping threads, so loops that fork again and again mostly run alone. */
 static bool is_spared(void)
 {
-    static _Thread_local unsigned count;
-    return ++count > REGIONS_IN_FULL && count % REGIONS_FOR_EACH_TEAM;
+    unsigned count = __atomic_add_fetch(&regions_since_new_code, 1, __ATOMIC_RELAXED);
+    return count > REGIONS_IN_FULL && count % REGIONS_FOR_EACH_TEAM;
 }
 
 bool wrap_engage(int threads)
