@@ -86,6 +86,31 @@ static const Value *bounds_condition(const Trace *trace, const Access *access, i
     return plausible ? condition : by_range && !affine ? by_range : value_constant(values, 0);
 }
 
+/* A subscript whose range is not known may still show that it leaves its column: by a term that
+ * steps over whole columns, or by starting past the end. */
+static const Value *column_condition(const Trace *trace, const Access *access, int d)
+{
+    Values *values = trace->values;
+    const Value *subscript = access->subscripts.items[d], *rest;
+    const Value *upper = upper_bound(values, access->object, d);
+    Interval range = value_range(values, subscript, 0);
+    bool has_low = range.low && range.low->computable;
+    int64_t step = 1;
+
+    if (!upper || !upper->computable || !access->object->lower[d]->computable ||
+        (has_low && range.high && range.high->computable && value_is_affine(subscript, 0)))
+        return value_constant(values, 1);
+    const Value *extent =
+        value_offset(values, value_subtract(values, upper, access->object->lower[d]), 1);
+    if (extent->count && value_divide(values, subscript, extent, &rest)->depth)
+        return value_constant(values, 0);
+    for (int i = 0; i < subscript->count; i++)
+        step = MAX(step, ABS(subscript->terms[i].coefficient));
+    const Value *fits = step == 1 ? value_constant(values, 1)
+                                  : value_less(values, value_constant(values, step), extent);
+    return has_low ? value_and(values, fits, value_at_most(values, range.low, upper)) : fits;
+}
+
 static bool is_repeat(const Object *object, int place, int d)
 {
     const Access *access = object->accesses.items[place];
@@ -106,13 +131,16 @@ const Access *bounds_add_tests(const Trace *trace, const Object *object, TestLis
     for (int i = 0; i < object->accesses.count; i++) {
         const Access *access = object->accesses.items[i];
         for (int d = 0; d < MIN(object->leaf->rank - 1, access->subscripts.count); d++) {
-            const Value *condition = is_outermost(object, d) || is_repeat(object, i, d)
-                                         ? NULL
-                                         : bounds_condition(trace, access, d);
-            if (condition && value_is(condition, 0))
-                return access;
-            if (condition)
-                add_test(trace, object, condition, tests);
+            if (is_outermost(object, d) || is_repeat(object, i, d))
+                continue;
+            const Value *conditions[] = {bounds_condition(trace, access, d),
+                                         column_condition(trace, access, d)};
+            for (size_t j = 0; j < G_N_ELEMENTS(conditions); j++) {
+                if (conditions[j] && value_is(conditions[j], 0))
+                    return access;
+                if (conditions[j])
+                    add_test(trace, object, conditions[j], tests);
+            }
         }
     }
     return NULL;

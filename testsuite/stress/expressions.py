@@ -92,7 +92,8 @@ def element(ctx: Context, var: Var) -> str:
     if len(chosen) == 2 and var.sequential and ctx.dice.chance(0.04 if ctx.world.habits else 0):
         row, column = chosen
         across = row + (column - var.shape[1].low) * var.shape[0].extent()
-        return var.at(f"{{{across},{var.shape[1].low}|{row},{column}}}")
+        if column.low < column.high:  # or nothing would tell it from an unknown row
+            return var.at(f"{{{across},{var.shape[1].low}|{row},{column}}}")
     return var.at(*chosen)
 
 
