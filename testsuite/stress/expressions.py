@@ -194,10 +194,13 @@ def gathered(ctx: Context, shape: Sequence[Int]) -> str | None:
 
 
 def constructed(ctx: Context, shape: Sequence[Int]) -> str | None:
+    """Of a constant length; gfortran 12 fails on others beside a SUM with DIM."""
+    if shape[0].low != shape[0].high or not shape[0].high:
+        return None
     inner = ctx.inner()
-    index = Int(inner.take_integer(), 1, max(1, shape[0].high))
+    index = Int(inner.take_integer(), 1, shape[0].high)
     inner.indices, inner.trips, inner.in_loop = [index], ctx.world.top**3, False
-    return f"[(0.1d0*{index} + {operand(inner)}, {index} = 1, {shape[0]})]"
+    return f"[(0.1d0*{index} + {operand(inner)}, {index} = 1, {index.high})]"
 
 
 def array_operand(ctx: Context, shape: Sequence[Int]) -> str | None:

@@ -2,7 +2,8 @@
 
 In patterns.txt, indentation makes blocks. A, B and C are matrices; X, Y and Z vectors; L is a long
 vector, Q a cube, W a work array, P an index array and H a histogram; T and U are scalars and S a
-total. `c` is a counter, and `n` and `m` are sizes, of which `f` is the greatest.
+total. `c` is a counter, and `n` and `m` are sizes, of which `f` is the greatest. A first line
+such as `# 2 9` gives a pattern's weight, and its weight in programs that may call the BLAS.
 """
 
 import re
@@ -70,8 +71,8 @@ class Copyist:
             return left + right if match[2] == "+" else left - right
         if text.startswith("P("):
             return Int(self.expression(text), 1, self.ctx.world.top)
-        if text.startswith("mod("):
-            return Int(self.expression(text), 0, self.ctx.world.top - 1)
+        if text.startswith("ior("):  # with 0, which hides the index from the analysis
+            return self.integers[text[4]].named(self.expression(text))
         return self.integers[text] if text.isalpha() else Int.of(int(text))
 
     def integer(self, text: str) -> Int:
@@ -149,7 +150,7 @@ class Copyist:
         return [stmt for node in nodes for stmt in self.statement(node)]
 
     def block(self, nodes: list[Node]) -> list[Stmt]:
-        may_call = not self.ctx.call_depth and self.ctx.dice.chance(0.08)
+        may_call = not self.ctx.call_depth and self.ctx.dice.chance(0.15)
         return (self.outlined(nodes) if may_call else []) or self.statements(nodes)
 
 
@@ -195,10 +196,17 @@ def copy_of(outer: Context, pattern: str) -> list[Stmt]:
     return Copyist(ctx, variables, integers).statements(parse(pattern))
 
 
+def weighed(ctx: Context, entry: str) -> tuple[float, str]:
+    if not entry.startswith("#"):
+        return 1, entry
+    head, _, pattern = entry.partition("\n")
+    return float(head.split()[-1 if ctx.world.style.regroups else 1]), pattern
+
+
 def idiom(ctx: Context) -> list[Stmt]:
-    for pattern in ctx.dice.sample(PATTERNS, 4):
+    for _ in range(4):
         try:
-            return copy_of(ctx, pattern)
+            return copy_of(ctx, ctx.dice.weighted(*(weighed(ctx, entry) for entry in PATTERNS)))
         except Misfit:
             continue
     return []

@@ -22,7 +22,7 @@ def assignment(ctx: Context, shape: Shape) -> list[Stmt]:
     value = converted(var, real(reader, shape))
     if var.is_number() and ctx.dice.chance(0.25):
         value = f"{target} + {value}"
-    elif ctx.dice.chance(0.1):
+    elif ctx.dice.chance(0.15):
         axis = ctx.dice.choice((len(shape), ctx.dice.randint(1, len(shape))))
         value = f"cshift({target}, {ctx.dice.choice(ctx.strides + ctx.symbols)}, {axis})"
     ctx.defined.append(var)

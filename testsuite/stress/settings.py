@@ -57,11 +57,11 @@ def choose_setting(seed: int, modes: list[str] | None) -> Setting:
     least_work = 0 if "races" in mode else dice.weighted(*LEAST_WORKS)
     style = Style(
         habits=dice.chance(0.4),
-        regroups="annotate" not in mode and dice.chance(0.15),
+        regroups="annotate" not in mode and dice.chance(0.18),
         large=least_work > 0,
     )
     options = ["--strict", f"--min-work={least_work}"]
-    options += ["--roundoff=1", *["--blas"] * dice.chance(0.7)] * style.regroups
+    options += ["--roundoff=1", *["--blas"] * dice.chance(0.85)] * style.regroups
     meaning = choose_meaning(dice, mode, style)
     tuning = choose_tuning(dice, mode, style, least_work)
     return Setting(mode, style, tuple(meaning), tuple(tuning), tuple(options))

@@ -16,7 +16,6 @@ from settings import Setting
 THREAD_COUNTS = (1, 2, 3, 5)
 THREAD_COUNTS_FOR_RACES = (3,)  # ThreadSanitizer needs no luck
 RESULT = re.compile(r"(case\d+) hash \d+ sum (\S+) size (\S+)")
-KERNEL = re.compile(r"Written by Kapok for line \d+, in (case\d+)")
 ROUNDING = 1e-7  # of the sum of all results, relative to the sum of their sizes
 
 
@@ -113,12 +112,8 @@ class Trial:
 
     def transformations(self) -> tuple[int, dict[str, int]]:
         """How many cases of the last build have a loop transformed, and how often each
-        transformation fired. To name those takes a second analysis, which the commonest kind of
-        build is spared."""
+        transformation fired."""
         assert self.built
-        if self.setting.mode == "translate" and not self.setting.style.regroups:
-            text = "".join(path.read_text() for path in (self.built.folder / "out").iterdir())
-            return len(set(KERNEL.findall(text))), {}
         ours = [
             loop
             for loop in json.loads(self.built.explain())["loops"]
