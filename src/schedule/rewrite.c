@@ -80,7 +80,7 @@ const Stmt *nest_rewrite(Arena *arena, const Unit *unit, const Stmt *first, cons
         sequence = sequence_loop(&sequence, make_local(maker, "once", make_index_type()),
                                  make_index(maker, 1), make_index(maker, 1));
     rewrite_block(&rewriter, &sequence, first, last->next);
-    if (rewriter.budget < 0)
+    if (rewriter.budget < 0 || !loop)
         return NULL;
     loop->next = last->next;
     loop->last_index = last->last_index;
