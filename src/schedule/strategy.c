@@ -274,6 +274,15 @@ static Step *improve_whole(const Part *whole, const LoopFacts *facts)
                                              : strategy_improve(whole);
 }
 
+static bool threads_meet_after_blocks(const Step *step)
+{
+    bool meet = step->kind == STEP_STRIPS && step->changes & CHANGE_BLOCKED;
+
+    for (int i = 0; step->kind != STEP_TASKS && i < step->children.count; i++)
+        meet |= threads_meet_after_blocks(step->children.items[i]);
+    return meet;
+}
+
 /* Loops that the compiler has made vectors of are hard to beat while their data is in the cache,
  * and blocks of a triangle need several to a side. Fusion gains only beyond the caches. */
 static int reluctance_of(const Part *whole, const Step *root)
@@ -284,8 +293,10 @@ static int reluctance_of(const Part *whole, const Step *root)
         is_slow |= lanes_is_recurrent(whole, action) || lanes_is_strided(action);
     if (root->changes & CHANGE_FUSED)
         return 64;
+    if (threads_meet_after_blocks(root))
+        return is_slow ? 128 : 512;
     if (root->changes & CHANGE_BLOCKED)
-        return is_slow ? 12 : root->kind == STEP_STRIPS ? 512 : 64;
+        return is_slow ? 12 : 64;
     return is_slow ? 1 : 4;
 }
 
