@@ -293,7 +293,7 @@ static int reluctance_of(const Part *whole, const Step *root)
         is_slow |= lanes_is_recurrent(whole, action) || lanes_is_strided(action);
     if (root->changes & CHANGE_FUSED)
         return 64;
-    if (threads_meet_after_blocks(root))
+    if (whole->nest->depth > 2 && threads_meet_after_blocks(root))
         return is_slow ? 128 : 512;
     if (root->changes & CHANGE_BLOCKED)
         return is_slow ? 12 : 64;
