@@ -2,6 +2,8 @@
 #include "analysis/walk.h"
 
 enum { DEEPEST_CALL = 12, STEP_BUDGET = 12000, CALL_COST = 5, LOOKUP_COST = 40, UNSEEN_COST = 200 };
+/* Of a routine that is taken by its summary; each costs a look at every loop round the call. */
+enum { MOST_GLOBALS = 500 };
 
 /* An actual argument, evaluated in the caller. */
 typedef struct Actual {
@@ -301,22 +303,37 @@ static const char *called_name(Walk *walk, const Expr *call)
     return arena_strdup(walk->arena, name ? name : "a procedure chosen at run time");
 }
 
+static int count_globals(const Summary *summary, const Unit *unit)
+{
+    int count = 0;
+
+    VEC_EACH (use, summary->uses)
+        count += symbol_is_global_to(use->symbol, unit);
+    return count;
+}
+
 static void apply_summary(Walk *walk, Call *call, const Actual *actuals)
 {
     const Summary *summary = summary_of(walk->analysis, call->callee);
     Frame frame = {walk->frame, NULL, call, .site = walk->frame->site};
     const char *name = called_name(walk, call->expr);
+    bool is_vast = count_globals(summary, call->callee) > MOST_GLOBALS;
 
     if (summary->unknown || summary->in_progress || summary->has_pointers)
         blind_spot(walk, arena_printf(walk->arena, "what %s touches is not fully known", name),
                    NULL);
     else if (summary->ordered && !walk->in_error_branch)
         obstacle(walk, arena_printf(walk->arena, "%s does I/O or stops", name), NULL);
+    if (is_vast)
+        blind_spot(walk,
+                   arena_printf(walk->arena, "%s reaches more than %d global variables", name,
+                                MOST_GLOBALS),
+                   NULL);
     call->has_statics = call->callee->tree->source->options->checks_recursion;
     touch_actuals(walk, call, actuals);
     walk->frame = &frame;
     VEC_EACH (use, summary->uses)
-        if (symbol_is_global_to(use->symbol, call->callee)) {
+        if (!is_vast && symbol_is_global_to(use->symbol, call->callee)) {
             Place place = place_of_whole(walk, binding_of_name(walk, use->symbol, NULL));
             place_touch(walk, &place, NULL, use->use);
         }

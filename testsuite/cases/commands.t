@@ -82,6 +82,14 @@ echo end >>deep.f90
 like "a nest past the limit" "$(kapok explain deep.f90)" ':2: serial[^:]*: its loops nest more than 24 deep'
 { printf 'real a(9)\ndo i = 1, 9\n' && yes 'a(i) = 0' | head -n 12001 && printf 'end do\nend\n'; } >wide.f90
 like "a body past the limit" "$(kapok explain wide.f90)" ':2: serial[^:]*: it has more than 12,000'
+chain() { # GLOBALS
+    printf '%s\n' 'real a(9)' 'do i = 1, 9' 'call s0(a(i))' 'end do' end
+    for k in {0..13}; do printf 'subroutine s%d(x)\ncall s%d(x)\nend\n' "$k" $((k + 1)); done
+    echo 'subroutine s14(x)' && seq -f 'common g%g' "$1" && seq -f 'x = g%g' "$1" && echo end
+}
+chain 20 >many.f90 && chain 501 >vast.f90
+like "a deep callee within the limit" "$(kapok explain many.f90)" ':2: parallel'
+like "and past it" "$(kapok explain vast.f90)" ':2: serial.*more than 500 global variables'
 
 # T is dead after the first loop of a long routine, and that says nothing about the last.
 loop() {
