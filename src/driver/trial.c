@@ -265,7 +265,8 @@ const char *trial_difference(const Trial *trial, const Outcome *wanted, const Ou
     if (got->status == STATUS_TIMED_OUT && wanted->status != got->status)
         return arena_printf(arena, "running time: stopped after %.0f s", trial->patience);
     if (got->status != wanted->status)
-        return arena_printf(arena, "exit status: %d, not %d", got->status, wanted->status);
+        return arena_printf(arena, "exit status: %d, not %d\n    %s", got->status, wanted->status,
+                            process_complaint(arena, &(Process){.errors = got->errors}));
     for (int i = 0; i < wanted->files.count && !difference; i++)
         difference = comparison_difference(&trial->comparison, arena,
                                            trial->driver->settings.compare.items[i],

@@ -5,6 +5,7 @@
 #include "driver/trial.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A race need not show in every run. */
 enum { TIMED_RUNS = 2, HUNTING_RUNS = 4, MOST_NAMED = 6 };
@@ -200,6 +201,17 @@ static const char *try_threads(Verification *verification, int threads)
     return difference;
 }
 
+/* A race between updates that commute is right in any order, and only seldom wrong on threads. */
+static void mention_trust(const Verification *verification, SelectedLoops loops)
+{
+    bool trusts = false;
+
+    VEC_EACH (loop, loops)
+        trusts |= strstr(loop->reason, "by directive") != NULL;
+    if (trusts && !verification->trial.driver->settings.check_assertions)
+        puts("Some loops rest on directives; --check-assertions tests those access by access.");
+}
+
 /* Threads may happen to keep the order, so the backward run, which is last, is the one to bisect.
  */
 static int compare_runs(Verification *verification, SelectedLoops loops)
@@ -218,10 +230,15 @@ static int compare_runs(Verification *verification, SelectedLoops loops)
         first_difference = first_difference ? first_difference : difference;
     }
     trial_warn_of_crowd(&verification->trial);
-    if (!first_difference)
+    if (!first_difference) {
+        mention_trust(verification, loops);
         return STATUS_DONE;
+    }
     printf("The first difference is in %s\n", first_difference);
-    diagnose(verification, loops, telling);
+    /* A failed assertion has named its own directive. */
+    if (!verification->trial.driver->settings.check_assertions ||
+        !strstr(first_difference, "directive"))
+        diagnose(verification, loops, telling);
     return STATUS_ERRORS;
 }
 

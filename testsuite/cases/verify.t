@@ -34,6 +34,12 @@ echo 1 >input
 exits "a false directive, even on one thread," 1 kapok verify planted.f --input=input --threads=1
 like "is named" "$OUTPUT" "planted.f:$(grep -n CSRD planted.f | cut -d: -f1): check that this directive"
 
+exits "--check-assertions" 1 kapok verify --check-assertions planted.f --input=input --threads=1
+like "gives the program's own complaint" "$OUTPUT" 'planted.f:[0-9]+: the directive is false[^:]*: iteration'
+echo 0 >input
+ok "on other input it is true" kapok verify planted.f --input=input --threads=1
+like "which is no proof" "$OUTPUT" 'rest on directives; --check-assertions'
+
 printf '%s\n' 's = 0' 'do i = 1, 100000' 's = s + 1.0 / i' 'end do' 'print *, s' end >sum.f90
 ok "a regrouped sum is within a tolerance" kapok verify --roundoff=1 sum.f90 --tolerance=1e-3
 exits "but not within any" 1 kapok verify --roundoff=1 sum.f90 --tolerance=1e-9 --threads=2
