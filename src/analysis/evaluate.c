@@ -118,13 +118,22 @@ static double cost_of_operation(const Expr *expr)
     return expr->op == OP_DIVIDE ? DIVISION_COST * width : width;
 }
 
+bool expr_is_fused_unasked(const Trace *trace, const Expr *expr)
+{
+    return expr->kind == EXPR_BINARY && expr->type->base == TYPE_COMPLEX && expr->op != OP_ADD &&
+           expr->op != OP_SUBTRACT &&
+           trace->request.unit->tree->source->options->fuses_complex_unasked;
+}
+
 static const Value *visit_operation(Walk *walk, const Expr *expr, bool wanted)
 {
     ValueList args = visit_arguments(walk, expr, wanted);
     const Expr *left = expr->args.items[0], *right = expr->args.items[expr->args.count - 1];
 
     add_cost(walk, cost_of_operation(expr));
-    if (expr->op == OP_POWER && !is_integer(right) && walk_depth(walk))
+    if (((expr->op == OP_POWER && !is_integer(right)) ||
+         expr_is_fused_unasked(walk->trace, expr)) &&
+        walk_depth(walk))
         walk->state.context->loop->calls_math_library = true;
     if (!wanted)
         return NULL;

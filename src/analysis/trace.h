@@ -57,7 +57,7 @@ struct Loop {
     bool leaves_early;
     double cost;             /* of one iteration without its inner loops, in additions */
     double weight;           /* how often an iteration of the parent is guessed to reach it */
-    bool calls_math_library; /* not counting its inner loops */
+    bool calls_math_library; /* or is fused unasked; not counting its inner loops */
     LoopList children;
     struct Site *site; /* private to the walk */
 };
@@ -222,6 +222,9 @@ const Value *object_extent(Values *values, const Object *object, int dimension);
 
 /* The place of an element in storage order, from 0. */
 const Value *object_offset(Values *values, const Object *object, const Value *const *subscripts);
+
+/* Whether it is a complex operation that rounds otherwise in vectors, as the math library does. */
+bool expr_is_fused_unasked(const Trace *trace, const Expr *expr);
 
 int context_depth(const Context *context);
 /* The longest chain that both begin with. */

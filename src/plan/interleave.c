@@ -58,8 +58,7 @@ static const Symbol *chain_of(const Outline *outline, const Stmt *loop)
     for (int index = loop->index + 1; index <= loop->last_index; index++) {
         const Stmt *stmt = stmt_at(outline, index);
         const Expr *target = stmt->kind == STMT_ASSIGN ? stmt->target : NULL;
-        if (stmt_is_loop(stmt) || (target && target->type->base == TYPE_COMPLEX &&
-                                   outline->unit->tree->source->options->fuses_complex_unasked))
+        if (stmt_is_loop(stmt))
             return NULL;
         if (target && stmt->parent == loop && target->kind == EXPR_NAME && !target->rank &&
             is_floating(target->type) && is_read_first(outline, loop, target->symbol))

@@ -229,13 +229,6 @@ static bool mention_designator(Builder *builder, Action *action, const Expr *exp
                          : mention_scalar(builder, action, mention, NULL, symbol, call);
 }
 
-static bool is_fused_unasked(const Builder *builder, const Expr *expr)
-{
-    return expr->kind == EXPR_BINARY && expr->type->base == TYPE_COMPLEX && expr->op != OP_ADD &&
-           expr->op != OP_SUBTRACT &&
-           builder->trace->request.unit->tree->source->options->fuses_complex_unasked;
-}
-
 /* The math library's vector and scalar routines round differently, so its loops keep their shape.
  */
 static bool note_operation(Action *action, const Expr *expr)
@@ -327,7 +320,7 @@ static bool read_expr(Builder *builder, Action *action, const Expr *expr, const 
         VEC_EACH (arg, expr->args)
             if (*arg && !read_expr(builder, action, *arg, call))
                 return false;
-        return !is_fused_unasked(builder, expr) && note_operation(action, expr);
+        return !expr_is_fused_unasked(builder->trace, expr) && note_operation(action, expr);
     default:
         return false;
     }
