@@ -40,7 +40,8 @@ struct Fork {
     bool steals;       /* a thread that is done takes pieces of others */
     int level, queue_count;
     Floating floating;
-    int64_t first_piece, end_piece;
+    bool rehearses;                 /* its first piece */
+    int64_t first_piece, end_piece; /* of those that have yet to run */
     _Alignas(CACHE_LINE) _Atomic int64_t next_in_order;
     _Atomic int raised;
     atomic_bool lacks_memory;                  /* a worker does */
@@ -183,7 +184,7 @@ static bool run_piece(Fork *fork, Arguments *own, int64_t number)
     kapok_arguments_select(fork->arguments, own, piece.number, number == fork->end_piece - 1);
     own->addresses[0] = (char *)&piece;
     running = (Running){fork, number, fork->level + 1};
-    if (number < fork->first_piece)
+    if (fork->rehearses && !number)
         passed = kapok_rehearse(own, (KapokKernel *)own->addresses[own->count]);
     else
         kapok_arguments_call(own, fork->kernel);
@@ -282,6 +283,7 @@ static bool run_on_team(Fork *fork, Arguments *own, int threads)
                                                                           << 16);
     fork->floating = kapok_floating_state();
     fork->own = own;
+    atomic_init(&fork->next_in_order, fork->first_piece);
     atomic_init(&fork->raised, 0);
     atomic_init(&fork->lacks_memory, false);
     int came = kapok_crew_run(take_part, fork, fork->queue_count,
@@ -306,12 +308,26 @@ static void run_alone(Fork *fork, Arguments *own)
         run_piece(fork, own, piece);
 }
 
+/* The guess of the work may be far too low, so the clock is read after each piece. */
+static void run_until_team_is_due(Fork *fork, Arguments *originals)
+{
+    bool may_wait = !fork->keeps_to_own && !(fork->job->manner & KAPOK_EAGER);
+
+    while (may_wait && fork->first_piece < fork->end_piece &&
+           kapok_pace_is_early(fork->job->work)) {
+        int64_t start = kapok_nanoseconds();
+        run_piece(fork, originals, fork->first_piece++);
+        kapok_pace_note_early(kapok_nanoseconds() - start);
+    }
+}
+
 /* `originals` stay valid if there is no room for copies, since the work bank is then unchanged. */
 static void run_paced(Fork *fork, Arguments *originals, int threads)
 {
     const KapokJob *job = fork->job;
     Pace *pace = job->manner & KAPOK_EAGER ? NULL : kapok_pace_of(fork->kernel, job->work);
     int64_t start = fork->start = kapok_nanoseconds();
+
     bool crowded = pace && kapok_pace_is_crowded(start, job->work), helped = false;
     Arguments copies;
     bool engaged = !crowded && kapok_pace_wants_team(pace) && kapok_crew_engage(threads);
@@ -360,10 +376,12 @@ static int run(Fork *fork)
 
     if (!kapok_arguments_make_own(fork->arguments, &originals, fork->level, true))
         return 0;
-    bool may_copy = !fork->first_piece || run_piece(fork, &originals, 0);
+    bool may_copy = !fork->rehearses || run_piece(fork, &originals, 0);
     if (may_copy && run_backward(fork))
         return 1;
     if (threads > 1 && may_copy)
+        run_until_team_is_due(fork, &originals);
+    if (threads > 1 && may_copy && fork->first_piece < fork->end_piece)
         run_paced(fork, &originals, threads);
     else
         run_alone(fork, &originals);
@@ -410,11 +428,12 @@ void kapok_fork_(KapokKernel *kernel, KapokJob *job, const KapokPieces *pieces,
     fork.keeps_to_own = job->manner & KAPOK_OWNED && fork.blocks->grid.halvings;
     fork.in_order = job->manner & (KAPOK_IN_ORDER | KAPOK_STEPWISE);
     fork.level = running.level;
-    fork.first_piece = job->manner & KAPOK_REHEARSED ? 1 : 0;
+    fork.rehearses = job->manner & KAPOK_REHEARSED;
+    fork.first_piece = fork.rehearses;
     fork.end_piece = job->manner & KAPOK_DIRECTS    ? 1
                      : job->manner & KAPOK_STEPWISE ? pieces->lines[1]
                                                     : pieces->count;
-    atomic_init(&fork.next_in_order, fork.first_piece);
+
     atomic_init(&fork.turn, 0);
     if (kapok_arguments_overlap(&arguments) || !kapok_arguments_make_shared(&arguments, fork.level))
         job->done = 0;

@@ -12,10 +12,12 @@ enum {
     STALLS_IN_A_ROW = 8,
     WORK_OF_TIME_SLICE = 40000000,
     TRIAL_CALLS = 5,
+    WORK_PER_NANOSECOND = 8,
     SHORTEST_STRETCH = 24,
     LONGEST_STRETCH = 3072,
     STALL = 500000,    /* nanoseconds, as are the rest */
     UNSEEN_COST = 600, /* of a team: the next call must win back the lines that workers read */
+    WORTH_FIRST_TEAM = 1000000,
     BRIEF_CALL = 60000,
     LONGEST_WAKING = 2000000,
     LONGEST_PAUSE = 500000000,
@@ -49,6 +51,9 @@ static _Thread_local struct {
 /* Neighbouring loops share data, so one that changes its way alone only finds that data in the
  * wrong cache. They join each other's trials, which are counted here by the way that they leave. */
 static _Thread_local unsigned trials_begun[2];
+
+/* Time that loops have run alone for want of a first team; negative once that is due. */
+static _Thread_local int64_t forgone;
 
 int64_t kapok_nanoseconds(void)
 {
@@ -87,6 +92,18 @@ bool kapok_pace_is_new(Pace *pace)
 bool kapok_pace_wants_team(const Pace *pace)
 {
     return !pace || pace->prefers_alone == pace->on_trial;
+}
+
+bool kapok_pace_is_early(int64_t work)
+{
+    if (forgone + work / WORK_PER_NANOSECOND >= WORTH_FIRST_TEAM)
+        forgone = -1;
+    return forgone >= 0;
+}
+
+void kapok_pace_note_early(int64_t elapsed)
+{
+    forgone += elapsed;
 }
 
 bool kapok_pace_is_brief(const Pace *pace)

@@ -81,6 +81,9 @@ Pace *kapok_pace_of(KapokKernel *kernel, int64_t work);
 /* True only the first time. */
 bool kapok_pace_is_new(Pace *pace);
 bool kapok_pace_wants_team(const Pace *pace);
+/* Whether this loop, with all that have been noted, is too little to pay for starting threads. */
+bool kapok_pace_is_early(int64_t work);
+void kapok_pace_note_early(int64_t elapsed);
 /* Whether taking over another thread's piece would cost more in moved data than it saves. */
 bool kapok_pace_is_brief(const Pace *pace);
 /* Notes a call to which no worker came. Returns whether they may still be waking, so that it says

@@ -25,6 +25,8 @@ end subroutine
 program slices
   real(8) :: u(3000, 20)
   u = 1
-  call step(u, 3000 - command_argument_count(), 20 - command_argument_count())
+  do k = 1, 500
+    call step(u, 3000 - command_argument_count(), 20 - command_argument_count())
+  end do
   print *, sum(u)
 end program
