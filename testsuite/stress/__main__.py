@@ -7,6 +7,7 @@ import os
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from builds import MODES
 from generate import Program, make_program
 from journal import Journal, Record
 from settings import choose_setting
-from shrink import shrink
+from shrink import fewest_cases, shrink
 from trial import Failure, Trial
+
+MOST_INVALID_CASES = 3
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -65,6 +68,15 @@ def save(folder: Path, program: Program, failure: Failure) -> None:
     (folder / "symptom").write_text(f"{failure.kind}\n{failure.detail}\n")
 
 
+def without_invalid_case(trial: Trial, program: Program, failure: Failure) -> Program:
+    def is_invalid(candidate: Program) -> bool:
+        found = trial.judge(candidate)
+        return found is not None and found.kind == "invalid"
+
+    culprits = fewest_cases(program, failure.case, is_invalid).cases
+    return replace(program, cases=[case for case in program.cases if case not in culprits[:1]])
+
+
 def try_seed(arguments: argparse.Namespace, deadline: float, seed: int) -> Record | None:
     if time.monotonic() > deadline:
         return None
@@ -74,7 +86,13 @@ def try_seed(arguments: argparse.Namespace, deadline: float, seed: int) -> Recor
     record = Record(seed, setting.mode, len(program.cases))
     with tempfile.TemporaryDirectory(prefix="kapok-stress-") as scratch:
         trial = Trial(Path(scratch), arguments.prefix.resolve(), setting)
-        if failure := trial.judge(program, arguments.validate):
+        failure = trial.judge(program, arguments.validate)
+        for _ in range(0 if arguments.validate else MOST_INVALID_CASES):
+            if failure and failure.kind == "invalid":
+                record.invalid += 1
+                program = without_invalid_case(trial, program, failure)
+                failure = trial.judge(program)
+        if failure:
             record.failure, folder = failure.signature(), arguments.failures / str(seed)
             save(folder, *shrunk(trial, program, failure, arguments.shrink_seconds))
             print(f"seed {seed}, {setting.mode}: {record.failure}: {folder}", flush=True)

@@ -12,7 +12,8 @@ class Record:
     mode: str
     cases: int
     failure: str = ""
-    compared: int = 0  # cases whose numbers did not overflow
+    invalid: int = 0  # cases left out, since the compiler alone fails on them
+    compared: int = 0  # the others, if their numbers did not overflow
     transformed: int = 0  # cases with a loop transformed
     seconds: float = 0
     fired: dict[str, int] = field(default_factory=dict)
@@ -42,6 +43,7 @@ class Journal:
         head = (
             f"{len(self.records)} programs, {self.failures()} failed; the rest hold "
             f"{sum(record.cases for record in passed)} cases, "
+            f"{sum(record.invalid for record in passed)} invalid, "
             f"{sum(record.compared for record in passed)} compared, "
             f"{sum(record.transformed for record in passed)} with a loop transformed, and took "
             f"{sum(record.seconds for record in passed):.0f} s of processor time"

@@ -46,7 +46,8 @@ def choose_tuning(dice: Dice, mode: str, style: Style, least_work: int) -> list[
     # At -O2 a kernel is also called, without a team, for work below the threshold.
     level = "-O2" if least_work > 2000 else dice.weighted(*LEVELS)
     flags = ["-O0" if style.habits or "races" in mode else level]
-    flags += ["-march=native"] * (IS_X86 and dice.chance(0.4))  # register tiles follow it
+    # Register tiles follow the target. gfortran fuses complex products whatever it is told.
+    flags += ["-march=native", "-mno-fma"] * (IS_X86 and dice.chance(0.4))
     flags += ["-fcheck=bounds"] * (not style.habits and dice.chance(0.1))
     return flags + ["-fsanitize=address"] * (mode == "translate" and dice.chance(0.25))
 
