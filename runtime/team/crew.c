@@ -25,6 +25,7 @@ typedef struct Seat {
     Fork *fork;
 } Seat;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what the caller writes has its own line
 static struct {
     Seat seats[MOST_THREADS]; /* the first is the host's */
 
