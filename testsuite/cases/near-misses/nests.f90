@@ -243,8 +243,8 @@ subroutine orders(a, b, p, n)
       end do
     end do
   end do
-! without index-split: the parts are recurrences too
   do k = 1, n
+! without index-split: the parts are recurrences too
     do j = 1, n
       do i = 1, n
         a(i, j) = a(i, j - 1) + a(i, k)*a(k, j)

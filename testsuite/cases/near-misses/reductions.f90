@@ -77,6 +77,7 @@ subroutine extremes(a, b, n, s, k)
     call keep_greater(s, a(i))
   end do
 ! serial: the place is kept in a callee
+! because: S, written
   do i = 1, n
     call keep(s, k, a(i), i)
   end do

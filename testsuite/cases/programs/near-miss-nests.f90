@@ -22,6 +22,10 @@ program main
   call uneven_terms(n, a, b, c)
   print *, b, c
   call in_step(n, a, p)
+  call substitutions(n, a, b, c)
+  print *, b, c
+  call steep(n, a)
+  print *, a
   call shifted_twice(a, n)
 end program
 
@@ -90,4 +94,36 @@ subroutine shifted_twice(a, n)
   b = a
   b = cshift(b, 1, 2) - cshift(cshift(b, 1, 2), 2, 2)
   print *, b
+end subroutine
+
+subroutine substitutions(n, a, b, c)
+  real(8) a(n, n), b(n, n), c(n, n), t
+  real r
+  do j = 1, n
+    do k = 1, n
+      r = a(k, j)
+      do i = 1, n
+        c(i, j) = c(i, j) + r*b(i, k)
+      end do
+    end do
+  end do
+  do j = 1, n
+    do k = 1, n
+      t = b(k, j)
+      do i = 1, n
+        b(i, j) = b(i, j) - t*a(i, k)/64
+      end do
+    end do
+  end do
+end subroutine
+
+subroutine steep(n, a)
+  real(8) a(n, n)
+  do k = 1, 5
+    do j = 2, n - 1
+      do i = 2, n - 1
+        a(i, j) = (a(i - 1, j) + a(i + 1, j - 1) + a(i, j + 1))/3
+      end do
+    end do
+  end do
 end subroutine
