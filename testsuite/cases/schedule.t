@@ -51,7 +51,8 @@ void *__wrap_aligned_alloc(size_t alignment, size_t size)
     return NULL;
 }
 END
-gfortran large.o scarce.c $("$KAPOK" config --libs) -Wl,--wrap=aligned_alloc -o scarce
+read -ra libraries < <("$KAPOK" config --libs)
+gfortran large.o scarce.c "${libraries[@]}" -Wl,--wrap=aligned_alloc -o scarce
 for banks in 0 1 2; do
     is "and prints the same with $banks banks" "$(BANKS=$banks ./scarce 2>refusals) $(sort -u refusals)" \
         "$(./plain) refused"
