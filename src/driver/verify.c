@@ -207,7 +207,7 @@ static void mention_trust(const Verification *verification, SelectedLoops loops)
     bool trusts = false;
 
     VEC_EACH (loop, loops)
-        trusts |= strstr(loop->reason, "by directive") != NULL;
+        trusts |= loop->directive_line || strstr(loop->reason, "by directive");
     if (trusts && !verification->trial.driver->settings.check_assertions)
         puts("Some loops rest on directives; --check-assertions tests those access by access.");
 }
