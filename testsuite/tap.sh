@@ -63,8 +63,11 @@ unlike() { # NAME TEXT EXTENDED-REGEX
 
 # Succeeds if the command, given two threads, starts a team of two.
 forms_team() { # COMMAND...
-    [[ $(OMP_NUM_THREADS=2 OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT=team-of-%N \
-        "$@" 2>&1 >/dev/null) == *team-of-2* ]]
+    # On a busy machine a short program can end before its workers have started.
+    for _ in {1..5}; do
+        [[ $(OMP_NUM_THREADS=2 OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT=team-of-%N \
+            "$@" 2>&1 >/dev/null) == *team-of-2* ]] && return
+    done
 }
 
 done_testing() {

@@ -39,6 +39,11 @@ void nest_choose_slices(Lowering *lowering)
         lowering->run->strip = cuts_math ? EAGER_MATH_STRIP : EAGER_STRIP;
     else
         lowering->run->strip = cuts_math || widest->space.rank > 1 ? SHORT_STRIP : LONG_STRIP;
+    /* At -O2 the math library gets vectors only for a constant count that fills them. */
+    const Expr *extent = cuts_math ? extent_root(lowering->cut)->expr : NULL;
+    if (extent && extent->kind == EXPR_INTEGER && extent->value > 0 && extent->value % 2 == 0 &&
+        maker->unit->tree->source->options->optimization == 2)
+        lowering->run->strip = (int)MIN(lowering->run->strip, extent->value & -extent->value);
 }
 
 static Expr *wrapped(const Maker *maker, const Shift *shift, Expr *moved)
@@ -106,8 +111,10 @@ static Range range_of(const Group *group, int axis)
     if (axis != space->cut)
         return (Range){make_index(maker, 1), extent};
     Expr *base = make_name(maker, lowering->strip_base);
-    return (Range){make_offset(maker, base, 1),
-                   make_min(maker, make_offset(maker, base, lowering->run->strip), extent)};
+    Expr *last = make_offset(maker, base, lowering->run->strip);
+    bool is_whole = extent->kind == EXPR_INTEGER && lowering->run->strip &&
+                    extent->value % lowering->run->strip == 0;
+    return (Range){make_offset(maker, base, 1), is_whole ? last : make_min(maker, last, extent)};
 }
 
 /* The positions of the first axis that no shift moves past an end; NULLs where all qualify. */

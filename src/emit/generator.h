@@ -9,7 +9,10 @@
 #include "emit/print.h"
 #include "plan/outline.h"
 
-enum { LOG_CAPACITY = 1 << 17 };
+enum {
+    LOG_CAPACITY = 1 << 17,
+    MATH_GRAIN = 64, /* a loop that calls the math library is cut at multiples of this */
+};
 
 typedef enum ArgumentKind {
     ARGUMENT_ORIGINAL,

@@ -246,6 +246,38 @@ static void hand_back(Scribe *scribe, const Argument *argument)
         add_waiting_terms(scribe, object);
 }
 
+/* At -O2 the compiler takes the vector math library only for a constant count that fills whole
+ * vectors. Strips of the length returned leave it that same choice; 1 if none are needed. */
+static int64_t math_strip(const Generator *generator)
+{
+    const Trace *trace = generator->outline->trace;
+    const Loop *loop = generator->outline->facts->loop;
+    const Value *trips = loop_trips(trace->values, loop);
+
+    VEC_EACH (object, trace->objects)
+        if ((*object)->leaf->pointer)
+            return 1;
+    return generator->options->optimization == 2 && loop->calls_math_library &&
+                   !loop->children.count && !generator->outline->owners &&
+                   !outline_is_rehearsed(generator->outline) && !generator->outline->facts->turn &&
+                   value_is(loop->step, 1) && !trips->count
+               ? MIN(trips->constant & -trips->constant, MATH_GRAIN)
+               : 1;
+}
+
+static void print_strips(Scribe *scribe, const char *first, const char *last, int64_t length)
+{
+    Printer *printer = &scribe->printer;
+    const Loop *loop = scribe->generator->outline->facts->loop;
+    int kind = loop->variable->leaf->type->kind;
+
+    lines_open(printer->lines, "do kapok_strip = %s, %s, %d", first, last, (int)length);
+    print_loop(printer, loop->stmt,
+               arena_printf(printer->arena, "do %s = kapok_strip, kapok_strip + %d_%d",
+                            name_of_object(scribe, loop->variable, ""), (int)length - 1, kind));
+    lines_close(printer->lines, "end do");
+}
+
 static void write_piece(Scribe *scribe)
 {
     Printer *printer = &scribe->printer;
@@ -266,6 +298,8 @@ static void write_piece(Scribe *scribe)
     const char *last = variable_after(scribe, "kapok_piece(2) - 1");
     if (outline_interleaving(outline, loop->stmt))
         strands_print_loop(scribe, loop->stmt, first, last, step_of(scribe));
+    else if (math_strip(scribe->generator) > 1)
+        print_strips(scribe, first, last, math_strip(scribe->generator));
     else
         print_loop(printer, loop->stmt,
                    arena_printf(printer->arena, "do %s = %s, %s%s",
@@ -303,6 +337,9 @@ static void write_version(Generator *generator, Lines *lines, bool rehearses)
         if (variable_is_local(parameter->variable))
             declare_object(&scribe, own, parameter->object,
                            name_of_object(&scribe, parameter->object, ""));
+    if (math_strip(generator) > 1)
+        lines_add(own, "integer(%d) :: kapok_strip",
+                  generator->outline->facts->loop->variable->leaf->type->kind);
     strands_declare(&scribe, own);
     write_piece(&scribe);
     declare_locals(&scribe, own, scribe.printer.lines);

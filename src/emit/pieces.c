@@ -6,7 +6,7 @@
 #include "plan/interleave.h"
 
 enum {
-    MATH_GRAIN = 64,
+
     VECTOR_GRAIN = 16,
     WORK_PER_MERGED_ELEMENT = 24,
     LEAST_WORK_OF_STAGE = 6000,

@@ -10,7 +10,7 @@ program late_team
     do k = 1, size(w)
       w(k) = i + k
     end do
-    do while (w(1) < 1d4)
+    do while (w(1) < 5d4)
       w(1) = w(1) + sqrt(w(2))/20
     end do
     r(i) = w(1) + w(8)
