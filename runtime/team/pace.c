@@ -12,6 +12,7 @@ enum {
     STALLS_IN_A_ROW = 8,
     WORK_OF_TIME_SLICE = 40000000,
     TRIAL_CALLS = 5,
+    CLEAR_GAIN = 80, /* percent */
     WORK_PER_NANOSECOND = 8,
     SHORTEST_STRETCH = 24,
     LONGEST_STRETCH = 3072,
@@ -35,8 +36,10 @@ struct Pace {
     bool prefers_alone, on_trial, seen;
     int calls, stretch;
     int former_stretch; /* if the last trial changed the way; else 0 */
-    unsigned trials_seen;
-    Timing usual, trial;
+    unsigned trials_seen, trial_joined;
+    Timing usual;
+    int64_t saving;  /* of its trial so far */
+    Timing settled;  /* of the stretches alone, the later ones counting most */
     int64_t latest;  /* the time of the last call */
     int64_t unaided; /* time in this stretch for which no worker came */
 };
@@ -49,8 +52,13 @@ static _Thread_local struct {
 } crowded;
 
 /* Neighbouring loops share data, so one that changes its way alone only finds that data in the
- * wrong cache. They join each other's trials, which are counted here by the way that they leave. */
-static _Thread_local unsigned trials_begun[2];
+ * wrong cache. They join each other's trials, and brief ones go by the common result. */
+typedef struct Trials {
+    unsigned begun;
+    int64_t saving; /* of the latest */
+} Trials;
+
+static _Thread_local Trials trials[2]; /* by the way that they leave */
 
 /* Time that loops have run alone for want of a first team; negative once that is due. */
 static _Thread_local int64_t forgone;
@@ -133,45 +141,86 @@ void kapok_pace_note_team(int64_t now, int64_t elapsed, int64_t alone)
     crowded.until = now + crowded.pause;
 }
 
-static void end_trial(Pace *pace)
+static int64_t time_for(Timing timing, int64_t work)
 {
     __extension__ typedef __int128 Wide;
-    bool trial_won =
-        (Wide)pace->trial.elapsed * pace->usual.work * 100 <
-        (Wide)pace->usual.elapsed * pace->trial.work * (pace->prefers_alone ? 100 : 95);
+
+    return timing.work > 0 ? (int64_t)((Wide)timing.elapsed * work / timing.work) : 0;
+}
+
+/* What one call of a trial saves. A brief loop's team also slows the code round it, whose data it
+ * moves, and a short trial alone finds that data away: so it must clearly beat whole stretches. */
+static int64_t saving_of(const Pace *pace, int64_t work, int64_t elapsed)
+{
+    int64_t settled =
+        time_for(pace->settled, work) * (kapok_pace_is_brief(pace) ? CLEAR_GAIN : 100) / 100;
+
+    if (pace->prefers_alone)
+        return settled - elapsed;
+    elapsed += elapsed / 20;
+    return time_for(pace->usual, work) - (settled && settled < elapsed ? settled : elapsed);
+}
+
+static void begin_trial(Pace *pace, bool joins)
+{
+    Trials *own = &trials[pace->prefers_alone];
+
+    if (pace->prefers_alone)
+        pace->settled = (Timing){pace->settled.work / 2 + pace->usual.work,
+                                 pace->settled.elapsed / 2 + pace->usual.elapsed};
+    if (!joins)
+        *own = (Trials){own->begun + 1, 0};
+    pace->trial_joined = own->begun;
+    pace->saving = 0;
+}
+
+static void end_trial(Pace *pace)
+{
+    const Trials *own = &trials[pace->prefers_alone];
+    bool is_joint = kapok_pace_is_brief(pace) && own->begun == pace->trial_joined;
+    bool trial_won = (is_joint ? own->saving : pace->saving) > 0;
 
     pace->prefers_alone ^= trial_won;
     /* A change that is undone at once counts as a trial that was lost. */
     int stretch = trial_won ? pace->former_stretch : pace->stretch;
     pace->former_stretch = stretch ? 0 : pace->stretch;
     pace->stretch = !stretch ? SHORTEST_STRETCH : stretch < LONGEST_STRETCH ? 2 * stretch : stretch;
-    pace->usual = pace->trial = (Timing){0};
+    pace->usual = (Timing){0};
 }
 
 void kapok_pace_record(Pace *pace, int64_t work, int64_t elapsed, int64_t alone)
 {
     if (!pace)
         return;
-    pace->latest = elapsed;
+    bool is_first = !pace->latest;
+    pace->latest = elapsed + 1;
+    if (is_first && kapok_pace_is_brief(pace)) {
+        pace->prefers_alone = true;
+        return;
+    }
     if (!pace->on_trial && !pace->prefers_alone && alone > LONG_CALL &&
         alone > elapsed + elapsed / 4)
         return;
     /* The first call after a change pays for waking threads and moving data. */
-    Timing *timing = pace->on_trial ? &pace->trial : &pace->usual;
-    if (pace->calls++) {
-        timing->work += work;
-        timing->elapsed += elapsed + (kapok_pace_wants_team(pace) ? UNSEEN_COST : 0);
+    int64_t cost = elapsed + (kapok_pace_wants_team(pace) ? UNSEEN_COST : 0);
+    Trials *own = &trials[pace->prefers_alone];
+    if (pace->calls++ && !pace->on_trial) {
+        pace->usual = (Timing){pace->usual.work + work, pace->usual.elapsed + cost};
+    } else if (pace->calls > 1) {
+        int64_t saving = saving_of(pace, work, cost);
+        pace->saving += saving;
+        own->saving += kapok_pace_is_brief(pace) ? saving : 0;
     }
     bool overdue = pace->prefers_alone && elapsed / 10 > LONG_CALL && pace->calls >= TRIAL_CALLS;
-    bool joins = !pace->on_trial && pace->trials_seen != trials_begun[pace->prefers_alone] &&
-                 pace->calls >= pace->stretch / 4;
-    pace->trials_seen = trials_begun[pace->prefers_alone];
+    bool joins =
+        !pace->on_trial && pace->trials_seen != own->begun && pace->calls >= pace->stretch / 4;
+    pace->trials_seen = own->begun;
     if (pace->calls < (pace->on_trial ? TRIAL_CALLS : pace->stretch) && !overdue && !joins)
         return;
     if (pace->on_trial)
         end_trial(pace);
     else
-        trials_begun[pace->prefers_alone] += !joins;
+        begin_trial(pace, joins);
     pace->on_trial = !pace->on_trial;
     pace->calls = 0;
     pace->unaided = 0;
