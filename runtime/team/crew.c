@@ -14,7 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { SPINS_BETWEEN_YIELDS = 256, PATIENCE = 10000000 /* nanoseconds before a wait sleeps */ };
+enum { SPINS_BETWEEN_YIELDS = 256, PATIENCE = 1000000 /* nanoseconds before a wait sleeps */ };
 
 /* The state of a seat. SLEEPER is a flag: someone must be woken when the state changes. */
 enum { SEAT_IDLE, SEAT_OFFERED, SEAT_TAKEN, SEAT_DISMISSED, SEAT_SLEEPER = 4 };
