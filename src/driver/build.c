@@ -123,6 +123,10 @@ static StringList command(Arena *arena, const Build *build, const char *folder)
     StringList words = {0};
 
     words_add(arena, &words, record->compiler, NULL);
+    /* Added code moves the loops, and a short one that falls across two cache lines can lose a
+     * tenth of its speed. The user's own choice comes later, and wins. */
+    if (build->compiler->is_gnu)
+        words_add(arena, &words, "-falign-loops=64:48:16", NULL);
     words_append(arena, &words, record->flags);
     if (*record->folder && build->compiler->is_gnu)
         words_add(arena, &words,
