@@ -50,6 +50,10 @@ static void limit_pieces(Entry *entry)
     VEC_EACH (parameter, outline->parameters) {
         if (!is_array_reduction(parameter))
             continue;
+        /* The merge stores to a whole range, parts of which other threads of a team may own. */
+        lines_add(lines, "call %s(kapok_number)",
+                  generator_runtime_name(entry->generator, "nested"));
+        lines_add(lines, "if (kapok_number /= 0) return");
         const Value *size = value_offset(
             values_of(entry),
             value_subtract(values_of(entry), parameter->footprint.high, parameter->footprint.low),
