@@ -4,8 +4,10 @@ module rows
 contains
   subroutine tally(table, row, keys)
     integer :: table(:, :), row, keys(:), k
+! expect: parallel
     do k = 1, size(keys)
       table(row, keys(k)) = table(row, keys(k)) + k
+      table(row, 1) = table(row, 1) + 1
     end do
   end subroutine
 end module
