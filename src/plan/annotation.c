@@ -147,6 +147,19 @@ static const char *why_loop_takes_no_directive(const Outline *outline)
     return outline->trace->error_branches.count ? "its error messages must come in order" : NULL;
 }
 
+/* gfortran can lose what a clause hands back to a variable that has an EQUIVALENCE. */
+static bool returns_to_equivalence(const Variable *variable)
+{
+    const Symbol *root = variable->object->root;
+
+    if (!root->storage || (!variable->last_value && variable->category != CLASS_REDUCTION))
+        return false;
+    VEC_EACH (member, root->storage->members)
+        if (*member != root && (*member)->unit == root->unit && symbols_overlap(*member, root))
+            return true;
+    return false;
+}
+
 const char *annotation_obstacle(const Outline *outline)
 {
     Arena *arena = outline->trace->arena;
@@ -156,6 +169,7 @@ const char *annotation_obstacle(const Outline *outline)
     VEC_EACH (parameter, outline->parameters) {
         rivals += parameter->rivals.count;
         if (!why && (!has_clause(outline, parameter->variable) ||
+                     returns_to_equivalence(parameter->variable) ||
                      names_intrinsic_that_is_hidden(outline, parameter->variable)))
             why = arena_printf(arena, "no OpenMP clause does what %s needs",
                                object_name(arena, parameter->object));

@@ -134,3 +134,16 @@ subroutine with_static(x)
   t = x
   x = t*t
 end subroutine
+
+subroutine last_value_in_equivalence(a, n)
+  integer :: n, i
+  real :: a(n), work(70), t
+  equivalence (t, work(70))
+  work = 0
+! serial: gfortran's LASTPRIVATE can leave WORK as it was
+  do i = 1, n
+    t = 2*a(i)
+    a(i) = t*t
+  end do
+  print *, work
+end subroutine
