@@ -131,6 +131,7 @@ static bool expand_statement(const Expansion *expansion, const Stmt *stmt, Seque
     lowering_begin(&lowering, &request, expansion->nest->maker.arena);
     lowering.in_place = true;
     statement_lower(&lowering, stmt);
+    proof_check_names(&lowering);
     bool expands =
         !lowering.refusal && suits_goal(&lowering, expansion->goal) && !needs_arrays(&lowering);
     if (expands && expansion->goal == EXPAND_ALL)

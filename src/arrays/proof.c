@@ -7,6 +7,24 @@ const Stmt *run_successor(const ArrayRun *run)
     return run->sequel ? run->last : run->last->next;
 }
 
+static bool has_second_name(const Lowering *lowering, const Symbol *array)
+{
+    VEC_EACH (step, lowering->steps)
+        VEC_EACH (mention, (*step)->mentions)
+            if (mention->root && mention->root != array && symbols_overlap(mention->root, array))
+                return true;
+    return false;
+}
+
+void proof_check_names(Lowering *lowering)
+{
+    VEC_EACH (step, lowering->steps)
+        VEC_EACH (mention, (*step)->mentions)
+            if (mention->writes && mention->root && mention->root->storage &&
+                has_second_name(lowering, mention->root))
+                lowering_refuse(lowering, "it uses one array under two names");
+}
+
 static void check_invariants(Lowering *lowering, const Trace *trace)
 {
     ReferenceList references = {0};

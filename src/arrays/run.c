@@ -55,6 +55,7 @@ static int lower_statements(Lowering *lowering)
 
     for (const Stmt *stmt = run->first; stmt != run->last->next; stmt = stmt->next) {
         statement_lower(lowering, statement_action(stmt));
+        proof_check_names(lowering);
         if (lowering->steps.count > MOST_STEPS)
             lowering_refuse(lowering, "it is too long");
         if (lowering->refusal)

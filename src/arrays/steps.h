@@ -226,6 +226,8 @@ const Stmt *run_successor(const ArrayRun *run);
 /* Sets the facts of the run. */
 LoopFacts *proof_of_nest(Lowering *lowering, Stmt *loop);
 /* Refuses iterations that pass values on to each other. */
+/* Steps are ordered by the names in them, so an EQUIVALENCE among those is refused. */
+void proof_check_names(Lowering *lowering);
 void proof_check_variables(Lowering *lowering);
 void proof_add_requirements(Lowering *lowering);
 
